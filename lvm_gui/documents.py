@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
+from lvm_core.analysis.overview import Overview, find_documents, overview_of
 from lvm_core.arrays import Ints
-from lvm_core.formats.summary import counted
-from lvm_core.study.overview import Overview, find_documents, overview_of
+from lvm_core.wording import counted
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, column, label, row, search_box, tooltip, with_role
 from lvm_gui.widgets.cells import Index
@@ -69,11 +69,11 @@ class Documents(QWidget):
 
     def _follow_change(self) -> None:
         workspace, entries = self._workspace, self.entries
-        if entries.sentences is workspace.corpus.sentences and self._blind == workspace.blind:
+        if entries.sentences is workspace.corpus.units and self._blind == workspace.blind:
             self._pause.start()
             return
         workspace.tasks.cancel(self.search)
-        entries.sentences, entries.overview, self._blind = workspace.corpus.sentences, None, workspace.blind
+        entries.sentences, entries.overview, self._blind = workspace.corpus.units, None, workspace.blind
         self._show(np.arange(len(entries.sentences.documents)))
         self._summarise()
 
@@ -128,7 +128,7 @@ class Documents(QWidget):
 class _Entries(QAbstractListModel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.sentences = workspace.corpus.sentences
+        self.sentences = workspace.corpus.units
         self.order: Ints = np.zeros(0, np.int64)
         self.overview: Overview | None = None
 

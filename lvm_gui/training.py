@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from lvm_core.formats.model_file import read_model
-from lvm_core.formats.summary import counted
 from lvm_core.models.model import Model
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import Progress
-from lvm_core.study.edits import set_settings
+from lvm_core.study.edits.settings import set_settings
 from lvm_core.study.opening import store_run
 from lvm_core.study.run import Run, apply_model, train_run
+from lvm_core.wording import counted
 from lvm_gui.dialogs.encoder import with_encoder
 from lvm_gui.preferences import preferences
 from lvm_gui.workspace import Workspace
@@ -64,7 +64,7 @@ class Training(QObject):
             self._with_what_it_needs(model.settings, lambda: use(model))
 
         def use(model: Model) -> None:
-            sentences = self._workspace.corpus.sentences
+            sentences = self._workspace.corpus.units
             self._start("Coding the documents", lambda progress: apply_model(model, sentences, progress))
             then()
 
@@ -114,7 +114,7 @@ class Training(QObject):
         then: Callable[[], object] = lambda: None,
     ) -> None:
         workspace = self._workspace
-        study, sentences = workspace.study, workspace.corpus.sentences
+        study, sentences = workspace.study, workspace.corpus.units
 
         def run_and_store(progress: Progress) -> Run:
             progress(0, "Getting ready")

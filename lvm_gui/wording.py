@@ -1,7 +1,7 @@
 """Phrases that several parts of the window use."""
 
-from lvm_core.formats.summary import counted, listed
 from lvm_core.study.results import Results
+from lvm_core.wording import counted, listed
 
 
 def short_name(coder: str) -> str:

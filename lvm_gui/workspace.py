@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from lvm_core.arrays import MISSING, Ints, Mask
 from lvm_core.attributes.selector import Selector
 from lvm_core.corpus.codebook import Codebook
-from lvm_core.corpus.corpus import Corpus, Sentences
-from lvm_core.study.edits import Edit
+from lvm_core.corpus.corpus import Corpus, Units
+from lvm_core.study.edits.edit import Edit
 from lvm_core.study.results import Results
 from lvm_core.study.run import Run
 from lvm_core.study.study import Study
@@ -67,7 +67,7 @@ class Workspace(QObject):
         self.study, self.project = study, study.project
         self._keep = keep
         self.run = run
-        self._reading = run, self.corpus.sentences
+        self._reading = run, self.corpus.units
         """The run as it covers some sentences: the corpus's, unless documents have just come or gone."""
         self.results = Results(self.project, run) if run else None
         self.earlier: Results | None = None
@@ -158,7 +158,7 @@ class Workspace(QObject):
         self.study.redo()
         self._follow_study()
 
-    def set_run(self, run: Run | None, covers: Sentences) -> None:
+    def set_run(self, run: Run | None, covers: Units) -> None:
         self.earlier = self.results
         self.run, self._reading = run, (run, covers)
         self._keep = self._keep or len(self.corpus) > 0
@@ -181,13 +181,13 @@ class Workspace(QObject):
 
     def show_document(self, document: int, row: int | None = None) -> None:
         self.document = document
-        rows = self.corpus.sentences.rows_of(document)[:1].tolist() if len(self.corpus) else []
+        rows = self.corpus.units.rows_of(document)[:1].tolist() if len(self.corpus) else []
         self.row = rows[0] if row is None and rows else row
         self._show(None)
         self.select(self.row, None if row is None else self.column)
 
     def show_in_document(self, row: int) -> None:
-        self.show_document(int(self.corpus.sentences.document_of[row]), row)
+        self.show_document(int(self.corpus.units.document_of[row]), row)
 
     def select(self, row: int | None, column: int | None = None) -> None:
         self.row, self.column = row, column
@@ -223,12 +223,10 @@ class Workspace(QObject):
         if [c.id for c in before.corpus.categories] != [c.id for c in self.corpus.categories]:
             self.column = None
             self.listing = self.listing and self.listing._replace(column=None)
-        moved = self.corpus.sentences is not before.corpus.sentences
+        moved = self.corpus.units is not before.corpus.units
         if moved:
             # Show the first of the documents that were added, or the last that is left.
-            self.document = min(
-                len(before.corpus.sentences.documents), len(self.corpus.sentences.documents) - 1
-            )
+            self.document = min(len(before.corpus.units.documents), len(self.corpus.units.documents) - 1)
             self.listing = self.row = self.earlier = None
             self.suggested = {row for row in self.suggested if row < len(self.corpus)}
         self._refresh()
@@ -236,7 +234,7 @@ class Workspace(QObject):
             self.show_document(max(self.document, 0))
 
     def _refresh(self) -> None:
-        run, sentences = self.run, self.corpus.sentences
+        run, sentences = self.run, self.corpus.units
         reading, covered = self._reading
         self.results = Results(self.project, reading) if reading and covered is sentences else None
         if run and not self.results and not self.tasks.is_running("cover"):
@@ -256,7 +254,7 @@ class Workspace(QObject):
             self._memos_before_blind = self.corpus.memos
         self.changed.emit()
 
-    def _cover(self, run: Run, extended: Run, sentences: Sentences) -> None:
+    def _cover(self, run: Run, extended: Run, sentences: Units) -> None:
         if self.run is run:
             self._reading = extended, sentences
         self._refresh()

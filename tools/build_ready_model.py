@@ -17,8 +17,8 @@ from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.folds import make_folds
 from lvm_core.evaluation.held_out import coded_rows, cross_validate
 from lvm_core.evaluation.scores import score
-from lvm_core.formats.importing import read_corpus
 from lvm_core.formats.model_file import write_model
+from lvm_core.importing.corpus import read_corpus
 from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.fingerprints import among
 from lvm_core.models.model import Model
@@ -45,17 +45,17 @@ def precise_thresholds(probabilities: Floats, codes: Codes) -> Floats:
 
 
 def build(corpus: Corpus, settings: ModelSettings) -> Model:
-    codes, texts = corpus.training_codes(), corpus.sentences.texts
+    codes, texts = corpus.training_codes(), corpus.units.texts
     folds = make_folds(corpus, coded_rows(codes), FOLDS)
     held_out = cross_validate(make_trainer(texts, settings), corpus, codes, folds)
-    descriptions = {name_key(c.name): c.description for c in ready_codebooks()["schwartz"].categories}
-    categories = tuple(replace(c, description=descriptions[name_key(c.name)]) for c in corpus.categories)
-    model = train(texts, codes, corpus.sentences.document_of, categories, settings)
+    descriptions = {name_key(c.name): c.definition for c in ready_codebooks()["schwartz"].categories}
+    categories = tuple(replace(c, definition=descriptions[name_key(c.name)]) for c in corpus.categories)
+    model = train(texts, codes, corpus.units.document_of, categories, settings)
     return replace(model, thresholds=precise_thresholds(held_out.probabilities, codes), remarks=())
 
 
 def describe(model: Model, validation: Corpus) -> str:
-    texts = validation.sentences.texts
+    texts = validation.units.texts
     unseen = ~among(texts, model.fingerprints)
     given, truth = model.predict(texts)[unseen].astype(np.int8), validation.training_codes()[unseen]
     scores = score(truth, given, np.ones(len(model.categories), bool))

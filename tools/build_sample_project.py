@@ -12,8 +12,10 @@ from lvm_core.corpus.building import join_sentences
 from lvm_core.corpus.codebook import codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.formats.project_file import SUFFIX, VERSION
-from lvm_core.study import edits, edits_codebook, edits_coding
+from lvm_core.storage.project_file import SUFFIX, VERSION
+from lvm_core.study.edits import codebook as edits_codebook
+from lvm_core.study.edits import coding as edits_coding
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.opening import store_run
 from lvm_core.study.project import Project
 from lvm_core.study.run import train_run

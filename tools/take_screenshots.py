@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
-from lvm_core.study.mistakes import find_mistakes
+from lvm_core.analysis.mistakes import find_mistakes
 from lvm_gui.startup import start
 from lvm_gui.theme import theme
 from lvm_gui.window import Window
@@ -42,7 +42,7 @@ def take_all(window: Window) -> None:
     assert results
     columns = {category.name: column for column, category in enumerate(results.categories)}
 
-    rows = workspace.corpus.sentences.rows_of(0)
+    rows = workspace.corpus.units.rows_of(0)
     window.reader.trial.editor.setPlainText(TRIAL)
     window.reader.view.reveal(7)
     workspace.select(int(rows[5]), columns["wealth"])

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu
 
 from lvm_core.arrays import Ints
 from lvm_core.corpus.coding import check_human
-from lvm_core.study import edits, edits_codebook
+from lvm_core.study.edits import codebook as edits_codebook
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.results import Results
 from lvm_gui.actions.menus import (
     Action,
@@ -97,7 +98,7 @@ def _suggest(window: "Window", find: Callable[[Results, int], Ints], show: Calla
     workspace, blind = window.workspace, window.workspace.blind
 
     def land(rows: Ints) -> None:
-        if results and results.corpus.sentences is workspace.corpus.sentences and blind == workspace.blind:
+        if results and results.corpus.units is workspace.corpus.units and blind == workspace.blind:
             show(rows)
 
     if results := workspace.results:

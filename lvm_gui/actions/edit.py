@@ -23,7 +23,7 @@ _Key = QKeySequence.StandardKey
 
 def _copy(window: "Window") -> None:
     if (row := window.workspace.row) is not None:
-        QGuiApplication.clipboard().setText(window.workspace.corpus.sentences.texts[row])
+        QGuiApplication.clipboard().setText(window.workspace.corpus.units.texts[row])
 
 
 def _save_picture(window: "Window", selected: bool) -> None:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from lvm_core.formats import model_file, project_file
+from lvm_core.formats import model_file
 from lvm_core.progress import Progress
+from lvm_core.storage import project_file
 from lvm_core.study import exporting, opening
 from lvm_core.study.run import Run
 from lvm_core.study.study import Study, recoverable

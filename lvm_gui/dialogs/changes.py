@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtWidgets import QDialog, QWidget
 
+from lvm_core.analysis.mistakes import changes
 from lvm_core.evaluation.scores import score
-from lvm_core.report.table import Cell, Table, count_cell, number_cell
-from lvm_core.study.mistakes import changes
 from lvm_core.study.results import Results
+from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
 from lvm_gui.widgets.basics import button, column, label, row
 from lvm_gui.widgets.links import LinkedTable, LinkedView, link_to
 from lvm_gui.wording import tuning_note
@@ -79,4 +79,4 @@ def changes_table(earlier: Results, results: Results) -> LinkedTable:
         "Click a count to read its sentences. For intervals, use Compare models."
     )
     notes = [note, *filter(None, [tuning_note(results) or tuning_note(earlier)])]
-    return LinkedTable(Table("What the last training changed", header, rows, notes), links, categories)
+    return LinkedTable(ResultTable("What the last training changed", header, rows, notes), links, categories)

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 
 from lvm_core.corpus.codebook import Category, name_key
 from lvm_core.corpus.colours import colour_of
-from lvm_core.study import edits_codebook as edits
 from lvm_core.study.codebooks import ready_codebooks
+from lvm_core.study.edits import codebook as edits
 from lvm_gui.dialogs.messages import confirm
 from lvm_gui.widgets.basics import box, button, column, label, literal, row
 from lvm_gui.workspace import Workspace
@@ -113,7 +113,7 @@ class CodebookDialog(QDialog):
         self._details.setVisible(self._shown is not None)
         if self._shown != before:  # A training that ends meanwhile must not wipe what is being typed.
             self.name.setText(self._shown.name if self._shown else "")
-            self.description.setPlainText(self._shown.description if self._shown else "")
+            self.description.setPlainText(self._shown.definition if self._shown else "")
             self._colour.setIcon(_swatch(self._shown) if self._shown else QIcon())
         menu.clear()
         for target in categories:

@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lvm_core.formats.summary import counted
+from lvm_core.analysis.groups import grouping_variables, is_audited
 from lvm_core.report.document import ReportOptions, needs_training, usual_variables, write_report
-from lvm_core.study.groups import grouping_variables, is_audited
+from lvm_core.wording import counted
 from lvm_gui.dialogs.encoder import with_encoder
 from lvm_gui.dialogs.files import ask_where_to_save
 from lvm_gui.training import CONTEXT_MODEL

@@ -17,7 +17,8 @@ from lvm_core.encoder.cache import cache_size, clear_cache
 from lvm_core.encoder.files import DEFAULT_ENCODER
 from lvm_core.formats.stop_words import read_stop_words
 from lvm_core.models.catalogue import KINDS, WORD_MODELS
-from lvm_core.study import edits
+from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.edit import together
 from lvm_core.text.languages import LANGUAGES
 from lvm_gui.dialogs.files import ask_for_file, ask_for_folder
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row
@@ -62,7 +63,7 @@ class SettingsDialog(QDialog):
         )
         changes = edits.set_settings(settings), edits.set_truth_coder(self.truth.value)
         folds = edits.set_folds(self.folds.value(), self.fold_variable.value)
-        self._workspace.apply(edits.together("Change the settings", *changes, folds))
+        self._workspace.apply(together("Change the settings", *changes, folds))
         self.accept()
         if train:
             self._workspace.requested.emit("train")

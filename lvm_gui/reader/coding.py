@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtWidgets import QMenu, QWidget
 
 from lvm_core.arrays import NO, YES, Ints, Mask
-from lvm_core.study import edits, edits_coding
-from lvm_core.study.edits import Edit
+from lvm_core.study.edits import coding as edits_coding
+from lvm_core.study.edits.edit import Edit, together
 from lvm_gui.widgets.basics import literal
 from lvm_gui.workspace import Workspace
 
@@ -41,10 +41,10 @@ def toggle_code(workspace: Workspace, column: int) -> None:
 
 def finish_document(workspace: Workspace) -> None:
     if coder := workspace.coder:
-        rows = workspace.corpus.sentences.rows_of(workspace.document)
+        rows = workspace.corpus.units.rows_of(workspace.document)
         informed = edits_coding.mark_read(rows[~_blind_rows(workspace, rows)], coder, False)
         rest = edits_coding.finish_document(workspace.document, coder, True)
-        workspace.apply(edits.together(rest.label, informed, rest))
+        workspace.apply(together(rest.label, informed, rest))
 
 
 def _blind_rows(workspace: Workspace, rows: Ints) -> Mask:
@@ -93,5 +93,5 @@ def _has_code(workspace: Workspace, sentence: int, column: int) -> bool:
 def apply_code(workspace: Workspace, sentence: int, edit: Edit) -> None:
     in_audit = workspace.listing is not None and workspace.listing.audit
     if sentence in workspace.suggested and not in_audit:
-        edit = edits.together(edit.label, edits_coding.mark_picked(sentence), edit)
+        edit = together(edit.label, edits_coding.mark_picked(sentence), edit)
     workspace.apply(edit)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from lvm_core.study import edits_coding
+from lvm_core.study.edits import coding as edits_coding
 from lvm_gui.reader.coding import finish_document
 from lvm_gui.widgets.basics import ShortLabel, button, column, label, literal, row, tooltip, with_role
 from lvm_gui.workspace import Workspace
@@ -52,7 +52,7 @@ class CodingBar(QFrame):
         self._coder.setText(
             literal(self.fontMetrics().elidedText(workspace.coder, Qt.TextElideMode.ElideRight, 130))
         )
-        rows = workspace.listing.rows if workspace.listing else corpus.sentences.rows_of(workspace.document)
+        rows = workspace.listing.rows if workspace.listing else corpus.units.rows_of(workspace.document)
         self.warning.setVisible(bool(workspace.answered(rows[:_ROWS_CHECKED]).any()))
         self._blind.setChecked(workspace.blind)
         self._blind.setEnabled(not (workspace.listing and workspace.listing.audit))

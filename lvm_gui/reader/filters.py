@@ -69,7 +69,7 @@ class Filters(QWidget):
 
 def narrow(corpus: Corpus, rows: Ints, text: str, group: Group | None, keys: Floats | None) -> Ints:
     if text.strip():
-        rows = rows[corpus.sentences.containing(text)[rows]]
+        rows = rows[corpus.units.containing(text)[rows]]
     if group:
         values = corpus.variables[group[0]]
         rows = rows[[values[row] == group[1] for row in rows.tolist()]]

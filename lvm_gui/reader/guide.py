@@ -25,7 +25,7 @@ class CodebookGuide(QTextBrowser):
         lines = [
             f"<tr><td style='color:{theme.colours.muted}'>{CODING_KEYS[column : column + 1]}</td>"
             f"<td><b style='color:{theme.ink(category).name()}'>{escape(category.name)}</b>"
-            f"<div>{escape(category.description)}</div></td></tr>"
+            f"<div>{escape(category.definition)}</div></td></tr>"
             for column, category in enumerate(categories)
         ]
         self.setHtml(f"<table cellpadding='5'>{''.join(lines)}</table>")

@@ -140,7 +140,7 @@ class _Entry(QStyledItemDelegate):
             category = self._legend.workspace.categories[index.row()]
             lines = [
                 category.name,
-                category.description,
+                category.definition,
                 "Click to hide or show it; Shift-click to show it alone.",
             ]
         QToolTip.showText(event.globalPos(), tooltip("\n".join(filter(None, lines))), view)

@@ -79,7 +79,7 @@ class Marks(QObject):
 
     def follow(self) -> None:
         workspace = self._workspace
-        results, sentences = workspace.results, workspace.corpus.sentences
+        results, sentences = workspace.results, workspace.corpus.units
         self.tags = tags_of(workspace.categories)
         if results:
             source = results.run, results.sources.tobytes()

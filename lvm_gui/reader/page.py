@@ -54,7 +54,7 @@ class Page:
         self.block = lru_cache(300)(self._lay_out)
 
     def guess_heights(self) -> Ints:
-        sentences = self._corpus.sentences
+        sentences = self._corpus.units
         lines = np.ceil(
             (sentences.ends[self.rows] - sentences.starts[self.rows] + 1) * self._letter / self._measure
         )
@@ -95,7 +95,7 @@ class Page:
 
     def _lay_out(self, number: int) -> Block:
         row = int(self.rows[number])
-        text, caption, memo = self._corpus.sentences.texts[row], self._caption(row), self._memo(row)
+        text, caption, memo = self._corpus.units.texts[row], self._caption(row), self._memo(row)
         gap = (
             8
             if self._listed or number == 0
@@ -125,12 +125,12 @@ class Page:
         return layout, top - self._leading
 
     def _starts_paragraph(self, number: int) -> bool:
-        sentences, (before, row) = self._corpus.sentences, self.rows[number - 1 : number + 1]
+        sentences, (before, row) = self._corpus.units, self.rows[number - 1 : number + 1]
         text = sentences.documents[sentences.document_of[row]].text
         return "\n" in text[sentences.ends[before] : sentences.starts[row]]
 
     def _caption(self, row: int) -> str:
-        workspace, sentences = self._workspace, self._corpus.sentences
+        workspace, sentences = self._workspace, self._corpus.units
         if not workspace.listing:
             return ""
         name = sentences.documents[sentences.document_of[row]].name.translate(_BREAKS)

@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame
 
 from lvm_core.arrays import Ints
-from lvm_core.formats.summary import counted
 from lvm_core.progress import Progress
 from lvm_core.study.results import Results
+from lvm_core.wording import counted
 from lvm_gui.reader.coding import code_by_key
 from lvm_gui.reader.coding_bar import CodingBar
 from lvm_gui.reader.filters import Filters
@@ -27,7 +27,7 @@ class Reader(QFrame):
         super().__init__()
         with_role(self, "page")
         self._workspace = workspace
-        self._sentences = workspace.corpus.sentences
+        self._sentences = workspace.corpus.units
         self._last_listing: Listing | None = None
         self._blind = False
         self._described: tuple[object, ...] = ()
@@ -74,8 +74,8 @@ class Reader(QFrame):
 
     def _follow_change(self) -> None:
         workspace = self._workspace
-        if workspace.corpus.sentences is not self._sentences:
-            self._sentences, self._last_listing = workspace.corpus.sentences, None
+        if workspace.corpus.units is not self._sentences:
+            self._sentences, self._last_listing = workspace.corpus.units, None
         elif self._last_listing and (self._last_listing.column or 0) >= len(workspace.categories):
             self._last_listing = self._last_listing._replace(column=None)
         if workspace.blind and not self._blind:
@@ -100,8 +100,8 @@ class Reader(QFrame):
             self.view.show_rows(listing.rows)
             self.view.setFocus()
         elif len(workspace.corpus):
-            self.title.setText(workspace.corpus.sentences.documents[workspace.document].name)
-            self.view.show_rows(workspace.corpus.sentences.rows_of(workspace.document))
+            self.title.setText(workspace.corpus.units.documents[workspace.document].name)
+            self.view.show_rows(workspace.corpus.units.rows_of(workspace.document))
         else:
             self.title.setText("No documents yet")
         self._add.setVisible(not len(workspace.corpus))
@@ -118,7 +118,7 @@ class Reader(QFrame):
     def _describe(self) -> None:
         workspace, rows, results = self._workspace, self.view.rows, self._workspace.visible_results
         self._next.setVisible(bool(results and len(rows) and not workspace.listing))
-        described = workspace.corpus.sentences, results and results.run, id(rows)
+        described = workspace.corpus.units, results and results.run, id(rows)
         if described == self._described:
             return
         self._described = described

@@ -41,7 +41,7 @@ class SentenceView(BlockScroller):
         self.marks = Marks(workspace, self)
         self.zoom = 1.0
         self.rows: Ints = np.zeros(0, np.int64)
-        self._sentences = workspace.corpus.sentences
+        self._sentences = workspace.corpus.units
         self._selection_in_view = False
         self.lay_out()
         self.marks.arrived.connect(self.viewport().update)
@@ -50,7 +50,7 @@ class SentenceView(BlockScroller):
         theme.changed.connect(self.lay_out)
 
     def show_rows(self, rows: Ints) -> None:
-        self.rows, self._sentences, self._selection_in_view = rows, self._workspace.corpus.sentences, False
+        self.rows, self._sentences, self._selection_in_view = rows, self._workspace.corpus.units, False
         self.verticalScrollBar().setValue(0)
         self.lay_out()
         if (block := self._selected_block()) is not None:
@@ -58,7 +58,7 @@ class SentenceView(BlockScroller):
 
     def lay_out(self) -> None:
         # A neighbour that hears of new sentences first can resize this view before it has its new rows.
-        if self._sentences is not self._workspace.corpus.sentences:
+        if self._sentences is not self._workspace.corpus.units:
             self.rows = self.rows[:0]
         self.marks.follow()
         self.page = Page(self._workspace, self.marks, self.rows, self.viewport().width(), self.zoom)

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
-from lvm_core.report.table import Cell, number_cell
+from lvm_core.tables.table import Cell, number_cell
 from lvm_gui.theme import theme
 from lvm_gui.widgets.charts import Chart
 from lvm_gui.widgets.guard import guarded

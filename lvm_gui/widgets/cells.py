@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from lvm_core.corpus.codebook import Category
-from lvm_core.report.table import Cell, Table
+from lvm_core.tables.table import Cell, ResultTable
 from lvm_gui.glossary import MEANINGS
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import tooltip
@@ -35,11 +35,11 @@ class Cells(QAbstractTableModel):
         super().__init__(parent)
         self.shade: Callable[[int, int], QColor | None] = lambda row, column: None
         self._sorting = -1, Qt.SortOrder.AscendingOrder
-        self.replace(Table("", (), ()), (), lambda row, column: False, False)
+        self.replace(ResultTable("", (), ()), (), lambda row, column: False, False)
 
     def replace(
         self,
-        table: Table,
+        table: ResultTable,
         categories: Sequence[Category | None],
         is_link: Callable[[int, int], bool],
         intervals: bool,

@@ -7,7 +7,7 @@ import numpy as np
 
 from lvm_core.arrays import Ints, Mask
 from lvm_core.corpus.codebook import Category
-from lvm_core.report.table import Table
+from lvm_core.tables.table import ResultTable
 from lvm_gui.widgets.table import TableView
 from lvm_gui.workspace import Workspace
 
@@ -23,7 +23,7 @@ class Link(NamedTuple):
 
 
 class LinkedTable(NamedTuple):
-    table: Table
+    table: ResultTable
     links: Mapping[tuple[int, int], Link]
     """By the cell's row and column."""
     categories: Sequence[Category | None] = ()

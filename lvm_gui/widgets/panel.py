@@ -126,7 +126,7 @@ class Panel(QWidget):
     def _refill(self) -> None:
         """Cover the figures of other sentences or categories until they are replaced."""
         workspace = self.workspace
-        shape = workspace.corpus.sentences, [category.id for category in workspace.categories]
+        shape = workspace.corpus.units, [category.id for category in workspace.categories]
         if self._shape not in (None, shape) or self._pages.currentIndex() == _BLANK:
             self._older = workspace.tasks.running
             self._pages.setCurrentIndex(_BLANK)

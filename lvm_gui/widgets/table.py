@@ -20,8 +20,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTableView
 
 from lvm_core.corpus.codebook import Category
-from lvm_core.formats.table_writing import guard
-from lvm_core.report.table import Cell, Table
+from lvm_core.formats.tabular.writing import guard
+from lvm_core.tables.table import Cell, ResultTable
 from lvm_gui.theme import theme
 from lvm_gui.widgets.cells import PADDING, SWATCH, CellPainter, Cells, Index
 from lvm_gui.widgets.guard import guarded
@@ -68,12 +68,12 @@ class TableView(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     @property
-    def table(self) -> Table:
+    def table(self) -> ResultTable:
         return self._cells.table
 
     def show_table(
         self,
-        table: Table,
+        table: ResultTable,
         *,
         categories: Sequence[Category | None] = (),
         is_link: Callable[[int, int], bool] = lambda row, column: False,

@@ -18,7 +18,7 @@ from lvm_core.attributes.topics import topic_probabilities, usual_topics
 from lvm_core.encoder.encoder import load_encoder
 from lvm_core.errors import InputError
 from lvm_core.evaluation.attributes import LOOK_UP, WITHOUT_WORDNET, evaluate_methods, kappas
-from lvm_core.formats.phrase_tables import read_inventory, read_labels
+from lvm_core.formats.tabular.phrases import read_inventory, read_labels
 from lvm_core.progress import SILENT, Cancelled, Progress
 from tests.encoder.real import require_encoder
 

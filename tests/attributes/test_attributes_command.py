@@ -4,7 +4,7 @@ import json
 import pytest
 
 from lvm_core.errors import InputError
-from lvm_core.formats.phrase_tables import read_inventory
+from lvm_core.formats.tabular.phrases import read_inventory
 
 LABELS = """adjective,noun,attribute,coder
 hot,tea,temperature,A

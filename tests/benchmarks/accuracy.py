@@ -13,10 +13,10 @@ import numpy as np
 
 from lvm_core.cli.options import fetch_what_it_needs
 from lvm_core.evaluation.comparison import Design, compare
-from lvm_core.formats.importing import read_corpus
+from lvm_core.importing.corpus import read_corpus
 from lvm_core.models.catalogue import KINDS
 from lvm_core.models.settings import ModelSettings
-from lvm_core.report.table import Cell, Table, number_cell
+from lvm_core.tables.table import Cell, ResultTable, number_cell
 
 SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
 DESIGNS = {
@@ -69,7 +69,7 @@ def comparison_on(folder, models, seeds):
         f"Tested on {runs[0].description}{coder}. {over}, "
         f"with 95% intervals from resampling {groups} documents or groups."
     )
-    return Table(folder.name, (*HEADER, f"Macro-F1 minus {reference}'s"), rows, [note])
+    return ResultTable(folder.name, (*HEADER, f"Macro-F1 minus {reference}'s"), rows, [note])
 
 
 def row_of(name, own, reference):

@@ -17,15 +17,15 @@ from lvm_core.cli.tables import print_tables
 from lvm_core.encoder.encoder import load_encoder
 from lvm_core.evaluation.attributes import evaluate_methods
 from lvm_core.formats.background import read_background
-from lvm_core.formats.importing import read_corpus
-from lvm_core.formats.phrase_tables import read_inventory, read_labels
-from lvm_core.report import attribute_tables as report
+from lvm_core.formats.tabular.phrases import read_inventory, read_labels
+from lvm_core.importing.corpus import read_corpus
+from lvm_core.tables import attributes as report
 
 
 def speed(data):
     """From the files to the labels, with nothing loaded beforehand."""
     wall, cpu = time.perf_counter(), time.process_time()
-    texts = read_corpus(sorted((data / "speeches").glob("*.txt"))).corpus.sentences.texts
+    texts = read_corpus(sorted((data / "speeches").glob("*.txt"))).corpus.units.texts
     found = label_phrases(texts)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     marked = sum(bool(each.attributes) for each in found)

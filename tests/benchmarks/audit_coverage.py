@@ -12,11 +12,11 @@ from ppi_py import ppi_mean_ci
 from lvm_core.evaluation.held_out import coded_rows
 from lvm_core.evaluation.intervals import Estimate
 from lvm_core.evaluation.prevalence import Grouping, Sample, Z, corrected_shares, difference
-from lvm_core.formats.importing import read_corpus
+from lvm_core.importing.corpus import read_corpus
 from lvm_core.models.settings import ModelSettings
 from lvm_core.models.training import train
-from lvm_core.report.table import Cell, Table, number_cell
 from lvm_core.study.audit import USUAL_SIZE
+from lvm_core.tables.table import Cell, ResultTable, number_cell
 from tests.conftest import SHARED_DATA
 
 RARE = 0.01
@@ -77,7 +77,7 @@ def main():
     options = parser.parse_args()
     generator = np.random.default_rng(options.seed)
     corpus = read_corpus([options.data / "uk-manifestos" / "coding.csv"]).corpus
-    sentences, codes = corpus.sentences, corpus.scoring_codes("A")
+    sentences, codes = corpus.units, corpus.scoring_codes("A")
     parties = np.unique(corpus.variables["party"], return_inverse=True)[1]
     years, coded = np.array(corpus.variables["year"]), coded_rows(codes)
     in_training = generator.permutation(len(sentences.documents))[sentences.document_of[coded]] % 2 == 0
@@ -98,7 +98,7 @@ def main():
         rare = (thinned(half, codes[:, column], generator) for half in halves)
         rows.append(line(f"{category.name}, thinned", column, *rare))
     note = f"{options.audits:,} audits of {USUAL_SIZE} among {len(halves[1]):,} hidden sentences."
-    print(Table("", HEADER, rows, [note]).markdown())
+    print(ResultTable("", HEADER, rows, [note]).markdown())
 
 
 if __name__ == "__main__":

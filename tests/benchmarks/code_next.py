@@ -9,15 +9,15 @@ from lvm_core.arrays import MISSING, YES
 from lvm_core.corpus.coding import Coding
 from lvm_core.evaluation.held_out import coded_rows
 from lvm_core.evaluation.scores import score
-from lvm_core.formats.importing import read_corpus
+from lvm_core.importing.corpus import read_corpus
 from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.model import TrainingSet
 from lvm_core.models.settings import ModelSettings
-from lvm_core.report.table import Cell, Table, number_cell
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 from lvm_core.study.run import train_run
 from lvm_core.study.suggestions import least_sure
+from lvm_core.tables.table import Cell, ResultTable, number_cell
 from tests.conftest import SHARED_DATA
 
 CORPORA = {
@@ -31,7 +31,7 @@ SPOILED = 0.03
 
 def learning_curve(corpus, codes, trainer, seed, suggested):
     """Macro-F1 on a third of the documents, as sentences of the others are coded in batches."""
-    generator, sentences, rows = np.random.default_rng(seed), corpus.sentences, coded_rows(codes)
+    generator, sentences, rows = np.random.default_rng(seed), corpus.units, coded_rows(codes)
     tested = generator.permutation(len(sentences.documents))[sentences.document_of[rows]] % 3 == 0
     test, pool = rows[tested], generator.permutation(rows[~tested])
     chosen, curve = pool[:START], []
@@ -69,7 +69,7 @@ def main():
     seeds, gains, doubts = range(options.repeats), [], []
     for name, (file, coder) in CORPORA.items():
         corpus = read_corpus([options.data / file]).corpus
-        codes, trainer = corpus.scoring_codes(coder), make_trainer(corpus.sentences.texts, ModelSettings())
+        codes, trainer = corpus.scoring_codes(coder), make_trainer(corpus.units.texts, ModelSettings())
         random, suggested = (
             np.array([learning_curve(corpus, codes, trainer, seed, own) for seed in seeds])
             for own in (False, True)
@@ -82,9 +82,10 @@ def main():
         found = np.mean([slips_found(corpus, codes, seed) for seed in seeds[:3]])
         doubts.append([Cell(name), *(number_cell(share, form=".0%") for share in (found, SPOILED))])
     print(
-        Table("", ("Corpus", "Coded", "At random", "Suggested", "Gain (range)"), gains).markdown(), end="\n\n"
+        ResultTable("", ("Corpus", "Coded", "At random", "Suggested", "Gain (range)"), gains).markdown(),
+        end="\n\n",
     )
-    print(Table("", ("Corpus", f"Slips in the {BATCH} most doubted", "At random"), doubts).markdown())
+    print(ResultTable("", ("Corpus", f"Slips in the {BATCH} most doubted", "At random"), doubts).markdown())
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from lvm_core.cli.options import fetch_what_it_needs
 from lvm_core.evaluation.folds import make_folds
 from lvm_core.evaluation.held_out import coded_rows, cross_validate
 from lvm_core.evaluation.scores import score
-from lvm_core.formats.importing import read_corpus
+from lvm_core.importing.corpus import read_corpus
 from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.model import Trainer
 from lvm_core.models.settings import ModelSettings
@@ -47,7 +47,7 @@ def main():
     print(f"| Coded sentences | {' | '.join(f'{size:,}' for size in SIZES)} |\n|---|{'---:|' * len(SIZES)}")
     for settings in map(ModelSettings, MODELS):
         fetch_what_it_needs(settings)
-        trainer = make_trainer(corpus.sentences.texts_of(coded_rows(codes)), settings)
+        trainer = make_trainer(corpus.units.texts_of(coded_rows(codes)), settings)
         means = [np.mean([macro_f1(corpus, codes, trainer, size, seed) for seed in SEEDS]) for size in SIZES]
         print(f"| `{settings.name}` | {' | '.join(f'{mean:.3f}' for mean in means)} |", flush=True)
 

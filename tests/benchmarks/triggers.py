@@ -13,7 +13,7 @@ import numpy as np
 from lvm_core.arrays import YES
 from lvm_core.evaluation.folds import make_folds
 from lvm_core.evaluation.held_out import coded_rows, cross_validate
-from lvm_core.formats.importing import read_corpus
+from lvm_core.importing.corpus import read_corpus
 from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.settings import ModelSettings
 from lvm_core.text.words import find_words, normalise
@@ -24,7 +24,7 @@ FOLDS = 5
 def strongest_triggers(path, model_name, coder=None, variable=None):
     """For each right held-out code: (sentence id, category), the text, the trigger, and all words' spans."""
     corpus = read_corpus([path]).corpus
-    sentences, codes = corpus.sentences, corpus.training_codes(coder)
+    sentences, codes = corpus.units, corpus.training_codes(coder)
     rows = coded_rows(codes)
     trainer = make_trainer(sentences.texts_of(rows), ModelSettings(model_name))
     folds = make_folds(corpus, rows, FOLDS, variable=variable)

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from lvm_core.evaluation.versus import model_versus_human
-from lvm_core.formats.coded_table import write_coded_table
-from lvm_core.formats.importing import read_corpus
+from lvm_core.exporting.coded_table import write_coded_table
+from lvm_core.importing.corpus import read_corpus
 from tests.evaluation.corpora import corpus_of, planted
 
 

@@ -12,10 +12,10 @@ import pytest
 from lvm_core import __version__
 from lvm_core.cli.console import allow_any_character
 from lvm_core.corpus.coding import Coding
-from lvm_core.formats.coded_table import write_coded_table
-from lvm_core.formats.importing import read_corpus
+from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.formats.model_file import read_model
-from lvm_core.study import edits
+from lvm_core.importing.corpus import read_corpus
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.study import Study
 from tests.evaluation.corpora import corpus_of, planted
 
@@ -115,7 +115,7 @@ def test_a_category_that_the_coder_never_coded_is_not_learned_as_no(lvm, tmp_pat
 def test_held_out_codes_hold_only_what_was_predicted(lvm, tmp_path):
     assert "not coded: 20." in lvm("evaluate", "coded.csv", "--coder", "A", "--out", "codes.csv")[2]
     written, whole = (read_corpus([tmp_path / name]).corpus for name in ("codes.csv", "coded.csv"))
-    assert written.sentences.texts == whole.sentences.texts[:140]
+    assert written.units.texts == whole.units.texts[:140]
     assert list(written.variables["party"]) == list(whole.variables["party"])[:140]
     assert (written.codings["model:lvm"].blind == -1).sum(axis=0).tolist() == [0, 0, 140]
 

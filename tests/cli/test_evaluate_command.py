@@ -4,7 +4,7 @@ import json
 import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
-from lvm_core.formats.coded_table import write_coded_table
+from lvm_core.exporting.coded_table import write_coded_table
 from tests.evaluation.corpora import CUES, planted
 
 

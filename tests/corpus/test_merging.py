@@ -41,8 +41,8 @@ def test_rows_stay_and_the_same_sentence_gains_codes():
         frozenset({2}),
     )
     corpus = add_corpus(BASE, added)
-    assert corpus.sentences.texts == ["One.", "Two.", "New.", "Three."]
-    assert corpus.sentences.documents == [("d", "One.\n\nTwo. Three."), ("e", "New.")]
+    assert corpus.units.texts == ["One.", "Two.", "New.", "Three."]
+    assert corpus.units.documents == [("d", "One.\n\nTwo. Three."), ("e", "New.")]
     assert corpus.categories == (Category(4, "Justice"), Category(5, "wealth"))
     assert corpus.codings["Ann"].blind.tolist() == [[1, -1], [1, 0], [0, 1], [-1, -1]]
     assert corpus.codings["Bob"].blind.tolist() == [[-1, -1], [1, 1], [0, 0], [0, 1]]
@@ -52,7 +52,7 @@ def test_rows_stay_and_the_same_sentence_gains_codes():
 
 def test_a_new_document_keeps_its_paragraphs():
     corpus = add_corpus(BASE, Corpus(split_documents([Document("e", "Go.\n\nStop.")], "en")))
-    assert (corpus.sentences.documents[1].text, corpus.sentences.texts[2:]) == (
+    assert (corpus.units.documents[1].text, corpus.units.texts[2:]) == (
         "Go.\n\nStop.",
         ["Go.", "Stop."],
     )
@@ -60,8 +60,8 @@ def test_a_new_document_keeps_its_paragraphs():
 
 def test_adding_a_corpus_to_itself_changes_nothing():
     corpus = add_corpus(BASE, BASE)
-    assert (corpus.sentences, corpus.categories, corpus.memos) == (
-        BASE.sentences,
+    assert (corpus.units, corpus.categories, corpus.memos) == (
+        BASE.units,
         BASE.categories,
         BASE.memos,
     )
@@ -74,4 +74,4 @@ def test_conflicts_are_errors():
     with pytest.raises(
         InputError, match="“Ann” has coded sentence “d:1” before, and differently for “Justice”"
     ):
-        add_corpus(BASE, Corpus(BASE.sentences, BASE.categories, {"Ann": coding([0], [0])}))
+        add_corpus(BASE, Corpus(BASE.units, BASE.categories, {"Ann": coding([0], [0])}))

@@ -35,8 +35,8 @@ def test_a_baseline_learns_planted_words_despite_missing_codes_and_is_calibrated
     corpus, test = planted(documents=30), planted(documents=30, seed=1)
     codes = corpus.training_codes()
     codes[::2, 0] = MISSING
-    model, truth = fit(name, corpus.sentences.texts, codes), test.training_codes()
-    probabilities = model.scorer.predict_proba(test.sentences.texts)
+    model, truth = fit(name, corpus.units.texts, codes), test.training_codes()
+    probabilities = model.scorer.predict_proba(test.units.texts)
     assert score(truth, probabilities >= model.thresholds).categories.f1.min() > 0.8
     assert probabilities.mean(axis=0) == pytest.approx(truth.mean(axis=0), abs=0.07)
 
@@ -61,4 +61,4 @@ def test_too_many_pairs_of_words_are_refused(monkeypatch):
     monkeypatch.setattr(svm, "MAX_PRODUCTS", 100)
     corpus = planted()
     with pytest.raises(InputError, match="Use svm-bigrams"):
-        fit("svm-words", corpus.sentences.texts, corpus.training_codes())
+        fit("svm-words", corpus.units.texts, corpus.training_codes())

@@ -13,7 +13,7 @@ from lvm_core.corpus.coding import Coding
 from lvm_core.evaluation.agreement import measure_agreement
 from lvm_core.evaluation.coefficients import cohen_kappa, coincidences, krippendorff_alpha
 from lvm_core.evaluation.versus import Verdict, model_versus_human, verdict
-from lvm_core.report.agreement_tables import agreement_table, versus_table
+from lvm_core.tables.agreement import agreement_table, versus_table
 from tests.evaluation.corpora import corpus_of, planted
 
 _ = MISSING

@@ -38,7 +38,7 @@ def test_changing_a_documents_codes_changes_none_of_its_predictions(settings):
     if settings.name == "lvm-context":
         require_encoder()
     corpus = planted(documents=6, length=15)
-    rows = corpus.sentences.rows_of(2)
+    rows = corpus.units.rows_of(2)
     changed = recoded(corpus, rows, 1 - corpus.training_codes()[rows])
     before, after = (held_out(version, settings, folds=2) for version in (corpus, changed))
     own = before.fold_of[rows[0]]
@@ -81,7 +81,7 @@ def test_a_hand_set_threshold_changes_its_own_category_alone():
 def test_a_test_corpus_is_matched_by_name_and_its_texts_are_not_trained_on():
     corpus, other = planted(noise=0), planted(seed=1, noise=0)
     codes = np.vstack([other.training_codes(), corpus.training_codes()[:3]])[:, [1, 0, 2]]
-    texts = other.sentences.texts + corpus.sentences.texts[:3]
+    texts = other.units.texts + corpus.units.texts[:3]
     test = corpus_of({"Z": codes}, texts=texts, names=["Justice", "wealth", "liberty"])
     comparison = compare(corpus, [LVM], Design(test=test, coder="A"))
     f1 = comparison.assess()["lvm"].categories.f1.value

@@ -2,8 +2,8 @@ import pytest
 import xlsxwriter
 
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.formats.importing import read_corpus
-from lvm_core.formats.options import ImportOptions
+from lvm_core.importing.corpus import read_corpus
+from lvm_core.importing.options import ImportOptions
 
 
 @pytest.fixture

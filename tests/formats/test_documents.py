@@ -5,7 +5,7 @@ import pytest
 
 from lvm_core.errors import InputError
 from lvm_core.formats import files
-from lvm_core.formats.documents import read_document
+from lvm_core.formats.documents.reading import read_document
 from lvm_core.formats.stop_words import read_stop_words
 from lvm_core.text.words import find_words, normalise
 
@@ -49,7 +49,7 @@ def word_file(path, body, prologue=""):
 
 
 def test_wrapped_lines_are_joined_and_paragraphs_kept(read, save):
-    sentences = read(save("talk.txt", WRAPPED.replace("\n", "\r\n"))).corpus.sentences
+    sentences = read(save("talk.txt", WRAPPED.replace("\n", "\r\n"))).corpus.units
     assert sentences.texts == [
         "On Fairness",
         "We hold that every person who lives here deserves an effective remedy, "
@@ -72,11 +72,11 @@ def test_wrapped_lines_are_joined_and_paragraphs_kept(read, save):
     ],
 )
 def test_an_answer_to_a_line_stays_so(lines, read, save):
-    assert read(save("answers.txt", "\n".join(lines))).corpus.sentences.texts == lines
+    assert read(save("answers.txt", "\n".join(lines))).corpus.units.texts == lines
 
 
 def test_a_ligature_stays_in_the_text_and_is_mended_for_the_model(read, save):
-    texts = read(save("a.txt", "It is eﬀective.")).corpus.sentences.texts
+    texts = read(save("a.txt", "It is eﬀective.")).corpus.units.texts
     assert (texts, normalise(find_words(texts).forms[-1])) == (["It is eﬀective."], "effective")
 
 
@@ -137,13 +137,13 @@ def test_markdown_tables_and_comments(save):
 )
 def test_wrapped_lines_in_scripts_without_capitals(sentence, width, read, save):
     path = save("a.txt", textwrap.fill(sentence * 4, width))
-    assert read(path).corpus.sentences.texts == [sentence.strip()] * 4
+    assert read(path).corpus.units.texts == [sentence.strip()] * 4
 
 
 def test_a_narrow_column_below_a_wide_abstract(read, save):
     sentence = "The Court And The Crown Owe Every One Of Us A Fair And Open Hearing."
     lines = [line for width in (90, 40) for line in textwrap.wrap(f"{sentence} " * 8, width)]
-    assert read(save("a.pdf", pdf(lines))).corpus.sentences.texts[-6:] == [sentence] * 6
+    assert read(save("a.pdf", pdf(lines))).corpus.units.texts[-6:] == [sentence] * 6
 
 
 def test_a_pdf_sentence_runs_across_lines_and_pages(read, save):
@@ -154,7 +154,7 @@ def test_a_pdf_sentence_runs_across_lines_and_pages(read, save):
         "1",
     ]
     corpus = read(save("a.pdf", pdf(first, ["wait for it. That is all."]))).corpus
-    assert corpus.sentences.texts == [
+    assert corpus.units.texts == [
         "Aims",
         "Every person who lives here deserves an effective remedy, and nobody should have to wait for it.",
         "That is all.",
@@ -197,7 +197,7 @@ def test_a_folder_with_a_table_of_variables(read, save, tmp_path):
         save(f"all/{name}", "We talk. We listen.")
     save("all/people.csv", "name,female,year\nTalk2.md,1,1999\ntalk10,0,2000\nnobody,1,2001\n")
     corpus, summary = read(tmp_path / "all")
-    assert [document.name for document in corpus.sentences.documents] == [
+    assert [document.name for document in corpus.units.documents] == [
         "talk2",
         "talk10",
         "x/same",
@@ -224,7 +224,7 @@ def test_a_namesake_of_a_known_document_is_numbered_unless_it_is_the_same(read, 
     known = read(save("talk.txt", "First.")).corpus
     assert len(read(save("talk.txt", "First."), known=known).corpus) == 1
     corpus = read(save("talk.txt", "Second."), known=known).corpus
-    assert corpus.sentences.documents == [("talk", "First."), ("talk (2)", "Second.")]
+    assert corpus.units.documents == [("talk", "First."), ("talk (2)", "Second.")]
 
 
 def test_stop_words_lose_their_comments(save):

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from lvm_core.errors import InputError
-from lvm_core.formats.importing import stream_corpus
-from lvm_core.formats.options import Blanks, Role, TableChoices
+from lvm_core.formats.tabular.headings import Role
+from lvm_core.importing.corpus import stream_corpus
+from lvm_core.importing.options import Blanks, TableChoices
 
 SHAPES = {
     "zeros and ones": "text,justice,freedom\nOne,1,1\nTwo,0,1\nThree,0,0\n",
@@ -31,7 +32,7 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_same_codes(shape, read, codes):
     corpus = read(SHAPES[shape]).corpus
-    assert corpus.sentences.texts == ["One", "Two", "Three"]
+    assert corpus.units.texts == ["One", "Two", "Three"]
     assert codes(corpus) == {"coder": {"justice": "100", "freedom": "110"}}
     assert not corpus.variables
 
@@ -84,7 +85,7 @@ def test_named_categories_and_variables_override_the_guess(read):
 def test_without_ids_the_nth_copy_is_the_same_sentence(read, codes):
     rows = "d,A,Yes.,1\nd,A,Yes.,0\nd,B,Yes.,0\ne,B,Yes.,1\nd,b,Yes.,1\nd,B,Yes.,1\n"
     corpus = read("document,coder,text,a\n" + rows).corpus
-    assert list(corpus.sentences.ids) == ["d:1", "d:2", "e:1", "d:3"]
+    assert list(corpus.units.ids) == ["d:1", "d:2", "e:1", "d:3"]
     assert codes(corpus) == {"A": {"a": "10.."}, "B": {"a": "0111"}}
 
 
@@ -104,7 +105,7 @@ def test_contradictions_are_errors(rows, message, read):
 
 def test_a_document_named_only_on_its_first_row(read):
     corpus = read("document,text\nd,One.\n,Two.\ne,Three.\n,Four.\n").corpus
-    assert [tuple(document) for document in corpus.sentences.documents] == [
+    assert [tuple(document) for document in corpus.units.documents] == [
         ("d", "One. Two."),
         ("e", "Three. Four."),
     ]
@@ -141,13 +142,13 @@ def test_a_file_without_any_mark_has_not_been_coded(read, save, codes):
 def test_files_of_different_sentences_are_one_coders(read, save, codes):
     corpus = read(save("a/part.csv", "text,a\nOne,1\n"), save("b/part.csv", "text,a\nTwo,0\n")).corpus
     assert codes(corpus) == {"coder": {"a": "10"}}
-    assert len({*corpus.sentences.ids}) == 2
+    assert len({*corpus.units.ids}) == 2
 
 
 def test_adding_a_second_coders_file_to_a_project(read, save, codes):
     known = read("document,text,a\nd,One.,1\nd,Two.,0\n").corpus
     corpus = read(save("bob.csv", "text,a\nTwo.,1\n"), known=known).corpus
-    assert corpus.sentences is known.sentences
+    assert corpus.units is known.units
     assert codes(corpus) == {"coder": {"a": "10"}, "bob": {"a": ".1"}}
     assert codes(read(save("again.csv", "text,a\nTwo.,0\n"), known=known).corpus) == codes(known)
 
@@ -164,7 +165,7 @@ def test_texts_and_labels_are_joined_by_id(read, save, codes):
 
 def test_labels_find_ids_that_lost_their_zeros_and_pass_over_empty_answers(read, save, codes):
     corpus, summary = read(save("t.csv", "id,text\n01,One\n02,\n03,Three\n"), "id,a\n1,1\n2,0\n3,0\n")
-    assert (list(corpus.sentences.ids), codes(corpus)) == (["01", "03"], {"coder": {"a": "10"}})
+    assert (list(corpus.units.ids), codes(corpus)) == (["01", "03"], {"coder": {"a": "10"}})
     assert summary.lines()[-1] == "table.csv: skipped 1 line whose text is empty (3)."
 
 
@@ -181,7 +182,7 @@ def test_valueeval_in_its_makers_layout(read, shared_data, codes):
     ).corpus
     theirs = read(folder / "validation.csv").corpus
     assert (len(ours), codes(ours)) == (1896, codes(theirs))
-    assert ours.sentences.documents == theirs.sentences.documents
+    assert ours.units.documents == theirs.units.documents
 
 
 def test_the_manifestos(read, shared_data):
@@ -219,7 +220,7 @@ def test_rows_can_be_documents(read, codes):
     corpus = read(
         "id,body,year,a\np,Go now. Come back.,1999,1\nq,Stay.,2000,0\n", tables={"table.csv": choices}
     ).corpus
-    assert list(corpus.sentences.ids) == ["p:1", "p:2", "q:1"]
+    assert list(corpus.units.ids) == ["p:1", "p:2", "q:1"]
     assert (corpus.variables, codes(corpus)) == ({"year": ["1999", "1999", "2000"]}, {"Ann": {"a": "110"}})
 
 
@@ -227,7 +228,7 @@ def test_the_same_answer_by_two_people_is_two_documents(read):
     corpus = read(
         "text,age\nNo idea.,30\nNo idea.,40\n", tables={"table.csv": TableChoices(split=True)}
     ).corpus
-    assert (len(corpus.sentences.documents), corpus.variables) == (2, {"age": ["30", "40"]})
+    assert (len(corpus.units.documents), corpus.variables) == (2, {"age": ["30", "40"]})
 
 
 def test_a_models_file(read):
@@ -260,6 +261,6 @@ def test_a_stream_has_each_sentence_once_in_order(save, monkeypatch):
     monkeypatch.setattr("lvm_core.corpus.merging.CHUNK", 2)
     rows = "1,d,x1,A,One,1\n1,d,x1,B,One,0\n1,e,x2,A,Two,1\n2,d,x1,A,Three,0\n"
     stream = stream_corpus([save("a.csv", "id,document,party,coder,text,a\n" + rows)])
-    chunks = [(chunk.sentences.texts, chunk.variables["party"]) for chunk in stream.chunks]
+    chunks = [(chunk.units.texts, chunk.variables["party"]) for chunk in stream.chunks]
     assert chunks == [(["One", "Two"], ["x1", "x2"]), (["Three"], ["x1"])]
     assert (stream.count, stream.ids_repeat) == (3, True)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lvm_core.errors import InputError
 from lvm_core.formats import limits
-from lvm_core.formats.tables import read_table
+from lvm_core.formats.tabular.tables import read_table
 
 ROWS = [
     ["id", "party", "text", "justice", "None"],
@@ -61,8 +61,8 @@ SAVED = {
 
 
 def check(corpus, codes):
-    assert corpus.sentences.texts == [row[2] for row in ROWS[1:]]
-    assert list(corpus.sentences.ids) == ["1", "2", "3"]
+    assert corpus.units.texts == [row[2] for row in ROWS[1:]]
+    assert list(corpus.units.ids) == ["1", "2", "3"]
     assert corpus.variables == {"party": ["Verts", "NA", "NA"]}
     assert codes(corpus) == {"coder": {"justice": "10.", "None": "010"}}
 
@@ -104,7 +104,7 @@ def test_prose_about_text_is_no_table(read, save):
 
 def test_rs_row_numbers_shift_no_column(read, codes):
     corpus = read('"text","a"\n"1","One",0\n"2","Two",1\n').corpus
-    assert (corpus.sentences.texts, codes(corpus)) == (["One", "Two"], {"coder": {"a": "01"}})
+    assert (corpus.units.texts, codes(corpus)) == (["One", "Two"], {"coder": {"a": "01"}})
 
 
 def test_an_answer_is_no_row_of_totals_and_a_total_no_category(read, codes):
@@ -148,17 +148,17 @@ def test_merged_cells_and_hidden_sheets(read, tmp_path):
 def test_one_column_keeps_its_commas_and_semicolons(header, read):
     lines = ["We want it all, now; or never.", "Fair, free; and open.", '"Yes," he said; no, she said.']
     corpus = read(header + "\n".join(lines) + '\n"Quoted, with ""marks"""\n').corpus
-    assert corpus.sentences.texts == [*lines, 'Quoted, with "marks"']
+    assert corpus.units.texts == [*lines, 'Quoted, with "marks"']
 
 
 @pytest.mark.parametrize("first", ['"Fair" is a word', '"An open quotation'])
 def test_quotation_marks_in_tabs_without_quoting_are_text(first, read, save):
     path = save("table.tsv", f'id\ttext\ta\n1\t{first}\t1\n2\tMiddle\t0\n3\tIt ends"\t0\n')
-    assert read(path).corpus.sentences.texts == [first, "Middle", 'It ends"']
+    assert read(path).corpus.units.texts == [first, "Middle", 'It ends"']
 
 
 def test_another_encoding_is_named(read):
-    assert read("text\nСвобода важна\n".encode("cp1251"), encoding="cp1251").corpus.sentences.texts == [
+    assert read("text\nСвобода важна\n".encode("cp1251"), encoding="cp1251").corpus.units.texts == [
         "Свобода важна"
     ]
 
@@ -241,4 +241,4 @@ def test_any_table_is_read_or_refused_plainly(read, pieces, header):
     except InputError as error:
         assert "table.csv" in str(error)
     else:
-        assert all(corpus.sentences.texts)
+        assert all(corpus.units.texts)

@@ -9,10 +9,10 @@ from lxml import etree
 
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
-from lvm_core.formats.options import ProjectChoices
+from lvm_core.exporting.refi import write_refi
 from lvm_core.formats.refi.offsets import Counting, StoredText, locate
 from lvm_core.formats.refi.parsing import read_project
-from lvm_core.formats.refi.writing import write_project
+from lvm_core.importing.options import ProjectChoices
 
 CODES = """<CodeBook><Codes><Code guid="V" name="Values" isCodable="false">
 <Code guid="J" name="Justice" isCodable="true" color="#F00"><Description>What is due</Description></Code>
@@ -111,7 +111,7 @@ def test_passages_become_codes_where_the_coder_finished(study, read, codes):
         "Ann": {"Justice": "1100.", "Values > Other": "0001.", "Other": "0100."},
         "Bob": {"Justice": "001..", "Values > Other": "110..", "Other": "000.."},
     }
-    assert (corpus.categories[0].colour, corpus.categories[0].description) == ("#ff0000", "What is due")
+    assert (corpus.categories[0].colour, corpus.categories[0].definition) == ("#ff0000", "What is due")
     assert corpus.variables == {"year": ["", "", "", "1999", ""]}
     assert "5 of 9 codings" in summary.read[0]
     assert sum(len(skipped.places) for skipped in summary.skipped if skipped.unit == "coding") == 4
@@ -130,7 +130,7 @@ def test_a_pdfs_text_is_its_representation(project, read, codes):
     )
     inner = f"<Representation><PlainTextContent>{text}</PlainTextContent>{selection(39, 43)}</Representation>"
     corpus = read(project(f'<PDFSource name="law">{inner}</PDFSource>')).corpus
-    assert (corpus.sentences.documents[0].name, codes(corpus)["Ann"]["Justice"]) == ("law", "10")
+    assert (corpus.units.documents[0].name, codes(corpus)["Ann"]["Justice"]) == ("law", "10")
 
 
 def test_no_path_leads_out_of_the_archive(project, read, save):
@@ -138,7 +138,7 @@ def test_no_path_leads_out_of_the_archive(project, read, save):
     paths = "internal://../outside.txt", "relative:///outside.txt", f"absolute://{outside}", str(outside)
     sources = "".join(source(f"s{number}", path=path) for number, path in enumerate(paths))
     corpus, summary = read(project(sources + source("d"), d="Inside."))
-    assert (corpus.sentences.texts, summary.skipped[0].places) == (["Inside."], ["s0", "s1", "s2", "s3"])
+    assert (corpus.units.texts, summary.skipped[0].places) == (["Inside."], ["s0", "s1", "s2", "s3"])
 
 
 def test_an_archive_that_lost_some_bytes_is_named(study, read):
@@ -164,9 +164,9 @@ TABLE += "d,1,model:lvm,It’s <b>fair</b>,1,\ne,3,Ann,No.,0,\n"
 def test_what_is_written_passes_the_schema(read, tmp_path, shared_data):
     schema = etree.XMLSchema(file=shared_data / "refi-qda/Project.xsd")
     coded = read(TABLE).corpus
-    coloured = replace(coded, categories=(replace(coded.categories[0], colour="#112233", description="<&>"),))
+    coloured = replace(coded, categories=(replace(coded.categories[0], colour="#112233", definition="<&>"),))
     for corpus in coloured, read("text\nUncoded\n").corpus, Corpus():
-        write_project(tmp_path / "out.qdpx", corpus)
+        write_refi(tmp_path / "out.qdpx", corpus)
         with zipfile.ZipFile(tmp_path / "out.qdpx") as archive:
             schema.assertValid(etree.fromstring(archive.read("project.qde")))
 
@@ -181,7 +181,7 @@ def rewrite(path, change):
 
 def test_after_another_program_has_changed_it_the_model_is_still_no_human(read, tmp_path):
     path = tmp_path / "out.qdpx"
-    write_project(path, read(TABLE).corpus)
+    write_refi(path, read(TABLE).corpus)
     rewrite(path, lambda text: text.replace('origin="LVM Explorer"', 'origin="X"').replace("No.", "Edited."))
     parsed = read_project(path)
     assert [parsed.documents[0].text[p.start : p.end] for p in parsed.passages] == [
@@ -194,7 +194,7 @@ def test_after_another_program_has_changed_it_the_model_is_still_no_human(read, 
 
 
 def test_a_later_version_is_refused(read, tmp_path):
-    write_project(tmp_path / "out.qdpx", read(TABLE).corpus)
+    write_refi(tmp_path / "out.qdpx", read(TABLE).corpus)
     rewrite(tmp_path / "out.qdpx", lambda text: text.replace('"version": 1', '"version": 2'))
     with pytest.raises(InputError, match="later version"):
         read(tmp_path / "out.qdpx")

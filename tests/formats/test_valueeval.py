@@ -7,7 +7,7 @@ import pytest
 
 from lvm_core.errors import InputError
 from lvm_core.folders import cache_folder
-from lvm_core.formats import valueeval
+from lvm_core.importing import valueeval
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def small(save, tmp_path, monkeypatch):
 def test_it_is_downloaded_once(small, serve, codes):
     address = serve(small)
     corpus = valueeval.fetch_valueeval(address=address).corpus
-    assert (codes(corpus), corpus.categories[0].description) == (
+    assert (codes(corpus), corpus.categories[0].definition) == (
         {"coder": {"Face": "0101"}},
         "Be known; Be liked.",
     )

@@ -13,10 +13,10 @@ from lvm_core.corpus.codebook import codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
-from lvm_core.formats.coded_table import coded_writer
-from lvm_core.formats.exporting import write_corpus
-from lvm_core.formats.table_writing import write_table
-from lvm_core.formats.words_table import words_writer
+from lvm_core.exporting.coded_table import coded_writer
+from lvm_core.exporting.corpus import write_corpus
+from lvm_core.exporting.words_table import words_writer
+from lvm_core.formats.tabular.writing import write_table
 from lvm_core.models.explanation import Triggers
 
 AWKWARD = [
@@ -90,8 +90,8 @@ def test_any_corpus_survives_a_round_trip(suffix, corpus, tmp_path, read, codes)
 
     write_corpus(tmp_path / f"out{suffix}", corpus)
     back = read(tmp_path / f"out{suffix}").corpus
-    assert (back.sentences.texts, list(back.sentences.ids)) == (corpus.sentences.texts, corpus.sentences.ids)
-    assert back.sentences.documents == corpus.sentences.documents
+    assert (back.units.texts, list(back.units.ids)) == (corpus.units.texts, corpus.units.ids)
+    assert back.units.documents == corpus.units.documents
     assert (back.categories, back.variables) == (corpus.categories, corpus.variables)
     assert (back.memos, back.picked) == (corpus.memos, corpus.picked)
     for layer in "blind", "informed":

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, f1_score
 
-from lvm_core.study.edits import set_threshold
+from lvm_core.study.edits.settings import set_threshold
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
 from tests.evaluation.corpora import corpus_of, planted

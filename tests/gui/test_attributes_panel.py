@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from lvm_core.attributes.choices import Choices
-from lvm_core.study.edits import set_attribute_choices
+from lvm_core.study.edits.settings import set_attribute_choices
 from lvm_core.study.study import Study
 
 TABLE = """document,text,care

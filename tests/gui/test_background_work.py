@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from lvm_core.study import edits, edits_coding
+from lvm_core.study.edits import coding as edits_coding
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.study import Study
 from lvm_gui import libraries
 from lvm_gui.dialogs.importing.dialog import ImportDialog
@@ -115,7 +116,7 @@ def test_a_missing_library_is_named(monkeypatch):
 CLOSE_WHILE_TRAINING = """
 from dataclasses import replace
 from PySide6.QtCore import QTimer
-from lvm_core.study.edits import set_settings
+from lvm_core.study.edits.settings import set_settings
 from lvm_gui import startup
 
 def start(start=startup.start):

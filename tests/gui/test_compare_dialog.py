@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from pyqtgraph import PlotDataItem
 
-from lvm_core.formats.coded_table import write_coded_table
-from lvm_core.study.edits import set_averaged
+from lvm_core.exporting.coded_table import write_coded_table
+from lvm_core.study.edits.settings import set_averaged
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
 from lvm_gui.dialogs.compare.dialog import CompareDialog
@@ -81,7 +81,7 @@ def test_a_test_corpus_must_be_chosen_first(dialog, run, settle, monkeypatch, tm
     assert len(run("lvm").comparison.corpus) == len(test)
     dialog.overview.summary.chosen.emit(0, 3)
     settle()
-    assert dialog.sentences.table.table.rows[0][1].text in test.sentences.texts
+    assert dialog.sentences.table.table.rows[0][1].text in test.units.texts
     assert not dialog.sentences.read.isVisible()
 
 

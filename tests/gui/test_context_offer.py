@@ -8,7 +8,7 @@ from huggingface_hub import constants
 from lvm_core.encoder.cache import cache_size
 from lvm_core.encoder.files import locate
 from lvm_core.errors import InputError
-from lvm_core.study import edits
+from lvm_core.study.edits import settings as edits
 from lvm_gui.dialogs.changes import ChangesDialog
 from lvm_gui.dialogs.settings import SettingsDialog
 from tests.encoder.real import require_encoder

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from lvm_core.report.table import Cell, Table, number_cell
+from lvm_core.tables.table import Cell, ResultTable, number_cell
 from lvm_gui.widgets.table import TableView
 
 
@@ -21,7 +21,7 @@ def test_why_shows_words_whose_union_is_the_sentences_probability(example, open_
 
 
 def test_the_sentences_that_taught_a_word_are_never_from_its_own_document(example, open_panel, settle):
-    why, sentences = open_panel("Why"), example.corpus.sentences
+    why, sentences = open_panel("Why"), example.corpus.units
     example.select(6, 5)
     settle()
     why.lesson.coded.click()
@@ -62,9 +62,7 @@ def test_words_are_shown_as_words_with_their_occurrences(qtbot, example, open_pa
     assert words.table.table.rows[0][0].text == "economy"
     click_cell(words.table, 0, 2)
     expected = [
-        row
-        for row, text in enumerate(example.corpus.sentences.texts)
-        if "economy" in text or "economies" in text
+        row for row, text in enumerate(example.corpus.units.texts) if "economy" in text or "economies" in text
     ]
     assert example.listing.rows.tolist() == expected
 
@@ -85,7 +83,9 @@ def test_a_copied_table_holds_no_formula_and_no_markup(qtbot, themed):
     view = TableView()
     qtbot.addWidget(view)
     view.show_table(
-        Table("", ["Name", "Change"], [[Cell("=1+1"), number_cell(-0.5)], [Cell("<b>\tx"), number_cell(2)]])
+        ResultTable(
+            "", ["Name", "Change"], [[Cell("=1+1"), number_cell(-0.5)], [Cell("<b>\tx"), number_cell(2)]]
+        )
     )
     view.copy()
     copied = QGuiApplication.clipboard().mimeData()

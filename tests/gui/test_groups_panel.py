@@ -7,7 +7,7 @@ from lvm_core.arrays import MISSING
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.colours import colour_of
 from lvm_core.errors import InputError
-from lvm_core.study import edits
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.run import apply_model, train_run
 from lvm_core.study.study import Study
 from lvm_gui.dialogs import report
@@ -126,7 +126,7 @@ def test_an_audit_by_somebody_whose_codes_do_not_count_is_refused(window, half_c
 
 def test_a_loaded_models_categories_are_counted_and_can_be_audited(window, project, open_panel, settle):
     workspace, uncoded = window.workspace, project.with_corpus(categories=(), codings={})
-    workspace.open(Study.new(uncoded), apply_model(train_run(project).model, uncoded.corpus.sentences))
+    workspace.open(Study.new(uncoded), apply_model(train_run(project).model, uncoded.corpus.units))
     workspace.set_coding("Zoe", blind=False)
     colours = list(map(colour_of, workspace.results.categories))
     panel = open_panel("Groups")

@@ -3,9 +3,9 @@ import zipfile
 import pytest
 from PySide6.QtCore import Qt
 
-from lvm_core.formats import valueeval
-from lvm_core.formats.importing import read_corpus
-from lvm_core.formats.options import Blanks
+from lvm_core.importing import valueeval
+from lvm_core.importing.corpus import read_corpus
+from lvm_core.importing.options import Blanks
 from lvm_gui.dialogs.importing import flow
 from lvm_gui.dialogs.importing.dialog import ImportDialog
 
@@ -90,7 +90,7 @@ def test_a_problem_blocks_the_import_until_it_is_put_right(start, set_role, fini
     assert "line 2, column “kids”" in dialog.problem.text()
     assert not dialog.import_button.isEnabled()
     set_role(dialog, 2, "Variable")
-    assert finish(dialog).sentences.texts[0] == "We all want thing 0"
+    assert finish(dialog).units.texts[0] == "We all want thing 0"
 
 
 def test_a_damaged_file_and_cancel_change_nothing(start, load, settle):
@@ -106,7 +106,7 @@ def test_a_damaged_file_and_cancel_change_nothing(start, load, settle):
 
 def test_documents_are_added_and_coded_files_start_anew(start, finish, load):
     workspace = load("text,a\nOne,1\n")
-    assert finish(start({"talk.txt": "We talk. We listen."})).sentences.texts == [
+    assert finish(start({"talk.txt": "We talk. We listen."})).units.texts == [
         "One",
         "We talk.",
         "We listen.",
@@ -145,4 +145,4 @@ def test_the_public_corpus_opens_as_a_project(window, settle, monkeypatch, tmp_p
     monkeypatch.setattr(flow, "confirm", lambda *_: True)
     window.workspace.requested.emit("public_corpus")
     settle()
-    assert window.workspace.corpus.sentences.texts == ["One"]
+    assert window.workspace.corpus.units.texts == ["One"]

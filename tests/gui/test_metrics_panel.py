@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from sklearn.metrics import f1_score
 
-from lvm_core.study.edits_codebook import delete_category
-from lvm_core.study.edits_coding import set_code
+from lvm_core.study.edits.codebook import delete_category
+from lvm_core.study.edits.coding import set_code
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
 from tests.evaluation.corpora import planted

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from lvm_core.errors import InputError
-from lvm_core.study import edits_codebook
+from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.opening import EXAMPLE_TABLE
 from lvm_gui.actions.file import open_paths
 from lvm_gui.dialogs.changes import ChangesDialog

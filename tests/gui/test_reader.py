@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage
 from PySide6.QtWidgets import QLabel
 
-from lvm_core.study import edits
+from lvm_core.study.edits import settings as edits
 from lvm_gui.reader.offsets import qt_position
 from lvm_gui.theme import theme
 
@@ -132,8 +132,8 @@ def test_a_listing_is_filtered_sorted_and_left_by_keyboard(qtbot, window, exampl
     settle()
     expected = {
         row
-        for row, text in enumerate(corpus.sentences.texts)
-        if "invest" in (text + corpus.sentences.documents[corpus.sentences.document_of[row]].name).lower()
+        for row, text in enumerate(corpus.units.texts)
+        if "invest" in (text + corpus.units.documents[corpus.units.document_of[row]].name).lower()
         and corpus.variables["stance"][row] == "against"
     }
     assert set(view.rows.tolist()) == expected != set()
@@ -141,7 +141,7 @@ def test_a_listing_is_filtered_sorted_and_left_by_keyboard(qtbot, window, exampl
     qtbot.keyClick(view, Qt.Key.Key_Down)
     row = int(view.rows[1])
     qtbot.keyClick(view, Qt.Key.Key_Return)
-    assert (example.listing, example.row, example.document) == (None, row, corpus.sentences.document_of[row])
+    assert (example.listing, example.row, example.document) == (None, row, corpus.units.document_of[row])
 
 
 def test_documents_are_searched_and_sorted(qtbot, window, example, settle):
@@ -149,9 +149,9 @@ def test_documents_are_searched_and_sorted(qtbot, window, example, settle):
     documents.order.setCurrentText("By name")
     qtbot.keyClicks(documents.search, "library")
     settle()
-    found = [example.corpus.sentences.documents[number] for number in documents.entries.order]
+    found = [example.corpus.units.documents[number] for number in documents.entries.order]
     assert found == sorted(
-        d for d in example.corpus.sentences.documents if "library" in (d.name + d.text).lower()
+        d for d in example.corpus.units.documents if "library" in (d.name + d.text).lower()
     )
     documents.step(1)
     assert window.reader.title.text() in [document.name for document in found]

@@ -68,7 +68,7 @@ def test_a_whole_study(qtbot, window, settle, answer, open_panel, click_cell, pr
     sample = workspace.listing.rows
     assert (len(sample), workspace.blind) == (AUDIT_SIZE, True)
     for sampled in sample:
-        codes = withheld[workspace.corpus.sentences.ids[sampled]]
+        codes = withheld[workspace.corpus.units.ids[sampled]]
         qtbot.keyClicks(
             view, "".join(key for key, code in zip(CODING_KEYS, codes, strict=False) if code == "1")
         )

@@ -56,7 +56,7 @@ def test_a_damaged_file_is_refused_or_unharmed(saved, share):
 
 @pytest.mark.parametrize(
     ("edit", "cause"),
-    [({"version": 2, "settings": None}, "later version"), ({"thresholds": [0.5]}, "damaged")],
+    [({"version": 99, "settings": None}, "later version"), ({"thresholds": [0.5]}, "damaged")],
 )
 def test_a_header_that_does_not_fit_is_refused(saved, edit, cause):
     data = rewritten(saved, lambda name, old: json.dumps(json.loads(old) | edit) if name == HEADER else old)

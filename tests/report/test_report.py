@@ -7,22 +7,24 @@ import pytest
 from lxml import html
 from sklearn.metrics import f1_score
 
+from lvm_core.analysis.groups import compare_groups
 from lvm_core.corpus.building import join_sentences
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.formats.coded_table import write_coded_table
+from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.report.document import ReportOptions, write_report
 from lvm_core.report.methods import data_hash
 from lvm_core.report.passages import passages_of
-from lvm_core.report.table import number_cell
-from lvm_core.study import edits, edits_codebook, edits_coding
-from lvm_core.study.groups import compare_groups
+from lvm_core.study.edits import codebook as edits_codebook
+from lvm_core.study.edits import coding as edits_coding
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.opening import open_example, store_run
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 from lvm_core.study.run import apply_model, train_run
 from lvm_core.study.study import Study
+from lvm_core.tables.table import number_cell
 from tests.evaluation.corpora import planted
 from tests.study.projects import edited
 
@@ -89,7 +91,7 @@ def test_the_report_states_the_held_out_scores_and_needs_no_other_file(project, 
 def test_users_text_stays_text_and_highlights_keep_their_place(project, run, page_of):
     page = page_of(edited(project, edits.set_quoted(0, True), edits.set_quoted(1, True)), run)
     first, second = page.iter("blockquote")
-    assert [first.text_content(), second.text_content()] == project.corpus.sentences.texts[:2]
+    assert [first.text_content(), second.text_content()] == project.corpus.units.texts[:2]
     assert "free" in [mark.text for mark in second.iter("mark")]
     assert page.xpath("//em | //section//i | //blockquote//b") == []
     assert page.findtext(".//h1") == "A <study>"
@@ -123,7 +125,7 @@ def test_the_papers_protocol_is_described_with_the_priors_that_were_used(project
 
 def test_a_loaded_model_is_reported_with_its_own_categories_and_no_scores(project, run, page_of):
     uncoded = project.with_corpus(categories=(), codings={})
-    page = page_of(uncoded, apply_model(run.model, uncoded.corpus.sentences))
+    page = page_of(uncoded, apply_model(run.model, uncoded.corpus.units))
     assert "trained on other data" in text_of(page, "methods")
     assert "unknown" in text_of(page, "scores")
     assert re.search(r"uncorrected.* freedom 25\.0%", text_of(page, "groups"))
@@ -206,7 +208,7 @@ def test_the_headline_of_a_single_document_is_marked_as_optimistic(page_of):
 
 def test_the_methods_claim_no_tuning_of_a_loaded_model(project, page_of):
     model = train_run(edited(project, edits.ignore_word(0, "fair"))).model
-    text = page_of(project, apply_model(model, project.corpus.sentences)).text_content()
+    text = page_of(project, apply_model(model, project.corpus.units)).text_content()
     assert "threshold came with the model" in text
     assert "scores are tuned" not in text
 

@@ -8,9 +8,9 @@ from lvm_core.corpus.building import join_sentences
 from lvm_core.corpus.codebook import codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.formats.coded_table import write_coded_table
-from lvm_core.formats.importing import read_corpus
-from lvm_core.study.edits_codebook import with_import
+from lvm_core.exporting.coded_table import write_coded_table
+from lvm_core.importing.corpus import read_corpus
+from lvm_core.study.edits.codebook import with_import
 from lvm_core.study.project import Project
 
 
@@ -36,7 +36,7 @@ def after_import(project, corpus, folder):
 
 def contents(project):
     """Plain values, but for the highest category id, which undoing does not lower."""
-    corpus, sentences, audit = project.corpus, project.corpus.sentences, project.audit
+    corpus, sentences, audit = project.corpus, project.corpus.units, project.audit
     apart = ("corpus", "audit", "highest_category_id")
     return {
         **{field.name: getattr(project, field.name) for field in fields(project) if field.name not in apart},

@@ -7,9 +7,8 @@ import pytest
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.coding import Coding
 from lvm_core.errors import InputError
-from lvm_core.study import edits
-from lvm_core.study import edits_codebook as codebook
-from lvm_core.study import edits_coding as coding
+from lvm_core.study.edits import codebook, coding
+from lvm_core.study.edits import settings as edits
 from tests.study.projects import after_import, edited, project_of
 
 UNREAD = [-1, -1, -1]

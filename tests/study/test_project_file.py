@@ -13,9 +13,10 @@ import pytest
 from lvm_core.corpus.codebook import MAX_CATEGORIES, codebook_of
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
-from lvm_core.formats import project_file
-from lvm_core.formats.project_file_corpus import read_project_corpus, write_project_corpus
-from lvm_core.study import edits, edits_coding
+from lvm_core.storage import project_file
+from lvm_core.storage.corpus_parts import read_project_corpus, write_project_corpus
+from lvm_core.study.edits import coding as edits_coding
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.opening import open_study
 from lvm_core.study.results import Results
 from lvm_core.study.study import Study
@@ -25,7 +26,7 @@ ROWS = 3000
 CODER = """
 import sys, threading
 from pathlib import Path
-from lvm_core.study import edits_coding
+from lvm_core.study.edits import coding as edits_coding
 from lvm_core.study.study import Study
 
 study = Study.open(Path(sys.argv[1]))
@@ -179,7 +180,7 @@ def test_a_file_of_each_version_opens_with_its_highlights(version, tmp_path):
     study, run = open_study(Path(shutil.copy(sample, tmp_path)))
     study.close()
     project, corpus = study.project, study.project.corpus
-    assert (corpus.sentences.texts[0], corpus.memos) == (
+    assert (corpus.units.texts[0], corpus.memos) == (
         "0: 📌 The rule is fair.",
         {1: "It’s <b>free</b>"},
     )
@@ -192,7 +193,7 @@ def test_a_file_of_each_version_opens_with_its_highlights(version, tmp_path):
     assert (project.settings.ignored, project.thresholds, project.quoted) == (((0, "rule"),), {1: 0.25}, (0,))
     assert (len(project.audit.rows), project.audit.frame.sum(), project.fold_count) == (4, 6, 2)
     results = Results(project, run)
-    explanation = results.explain([corpus.sentences.texts[15]], 15)
+    explanation = results.explain([corpus.units.texts[15]], 15)
     assert not results.out_of_date
     assert explanation.words[explanation.probability[:, 0].argmax()] == "fair"
     assert explanation.sentence_probabilities()[0] == pytest.approx(run.probabilities[15], abs=1e-3)

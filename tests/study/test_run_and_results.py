@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lvm_core.analysis.mistakes import changes
 from lvm_core.arrays import MISSING
 from lvm_core.corpus.building import join_sentences
 from lvm_core.corpus.codebook import Category, codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.colours import tags_of
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.study import edits, edits_codebook
-from lvm_core.study.mistakes import changes
+from lvm_core.study.edits import codebook as edits_codebook
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.opening import example_project, open_example, open_study, store_run, stored_run
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
@@ -42,7 +43,7 @@ def test_the_shipped_example_is_what_training_gives(trained):
 
 def test_no_sentence_is_read_by_a_model_that_saw_its_document(trained):
     corpus = trained.corpus
-    own = corpus.sentences.rows_of(0)
+    own = corpus.units.rows_of(0)
     flipped = {name: coding.blind.copy() for name, coding in corpus.codings.items()}
     for codes in flipped.values():
         codes[own] = 1 - codes[own]
@@ -71,9 +72,9 @@ def test_a_run_survives_being_stored(trained):
 
 
 def test_added_documents_are_read_by_the_final_model_and_its_own_sentences_are_not_scored(trained, tmp_path):
-    texts = ["Investment creates jobs.", trained.corpus.sentences.texts[6]]
+    texts = ["Investment creates jobs.", trained.corpus.units.texts[6]]
     project = after_import(trained.project, corpus_of(texts, ["wealth"], [[1], [1]]), tmp_path)
-    results = Results(project, trained.run.over(project.corpus.sentences))
+    results = Results(project, trained.run.over(project.corpus.units))
     assert (results.probabilities[:-2] == trained.probabilities).all()
     assert (results.probabilities[-2:] == trained.run.model.scorer.predict_proba(texts)).all()
     assert results.truth[-2:, 5].tolist() == [1, MISSING]
@@ -81,7 +82,7 @@ def test_added_documents_are_read_by_the_final_model_and_its_own_sentences_are_n
 
 def test_a_loaded_model_matches_categories_by_name_and_changes_nothing(trained):
     corpus = corpus_of(["Investment creates jobs.", "Good morning."], ["mercy", "Wealth"], [[1, 1], [0, 0]])
-    results = Results(Project(corpus), apply_model(trained.run.model, corpus.sentences))
+    results = Results(Project(corpus), apply_model(trained.run.model, corpus.units))
     assert [category.name for category in results.categories[:3]] == ["mercy", "Wealth", "freedom"]
     assert len({category.id for category in results.categories}) == 7
     assert results.predicted[:, :2].tolist() == [[MISSING, 1], [MISSING, 0]]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from lvm_core.analysis.groups import compare_groups, document_shares
 from lvm_core.corpus.coding import Coding
 from lvm_core.evaluation.intervals import Estimate
 from lvm_core.evaluation.prevalence import (
@@ -14,8 +15,9 @@ from lvm_core.evaluation.prevalence import (
     difference,
     tuned_weight,
 )
-from lvm_core.study import edits, edits_codebook, edits_coding
-from lvm_core.study.groups import compare_groups, document_shares
+from lvm_core.study.edits import codebook as edits_codebook
+from lvm_core.study.edits import coding as edits_coding
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.suggestions import least_sure, most_doubted
 from tests.study.projects import edited, project_of
 

@@ -12,9 +12,8 @@ from lvm_core.attributes.phrases import Phrase
 from lvm_core.corpus.coding import Coding
 from lvm_core.errors import InputError
 from lvm_core.models.settings import ModelSettings
-from lvm_core.study import edits
-from lvm_core.study import edits_codebook as codebook
-from lvm_core.study import edits_coding as coding
+from lvm_core.study.edits import codebook, coding
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.study import Study, recoverable
 from tests.study.projects import contents, project_of
 

@@ -22,9 +22,9 @@ from lvm_core.corpus.coding import MODEL_PREFIX
 from lvm_core.errors import InputError
 from lvm_core.evaluation.agreement import Agreement, measure_agreement, model_codes
 from lvm_core.evaluation.versus import Versus, model_versus_human
-from lvm_core.report import agreement_tables as report
-from lvm_core.report.comparison_tables import notes_of
-from lvm_core.report.table import Table
+from lvm_core.tables import agreement as report
+from lvm_core.tables.comparison import notes_of
+from lvm_core.tables.table import ResultTable
 
 
 def agreement(
@@ -79,7 +79,7 @@ def agreement(
 
 def _tables(
     categories: Codebook, humans: Agreement, contests: list[Versus], notes: dict[str, list[str]]
-) -> Iterator[Table]:
+) -> Iterator[ResultTable]:
     yield report.agreement_table(categories, humans)
     pairs = [*humans.pairs, *(pair for versus in contests for pair in versus.pairs)]
     if pairs and (contests or len(humans.coders) > 2):

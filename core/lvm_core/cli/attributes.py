@@ -22,11 +22,11 @@ from lvm_core.cli.phrase_output import write_labelled
 from lvm_core.cli.tables import print_json, print_tables
 from lvm_core.errors import InputError
 from lvm_core.evaluation.attributes import evaluate_methods
-from lvm_core.formats import phrase_tables
 from lvm_core.formats.background import background_counts, write_counts
 from lvm_core.formats.files import check_output
-from lvm_core.formats.table_writing import TABLE_OUTPUTS
-from lvm_core.report import attribute_tables as report
+from lvm_core.formats.tabular import phrases as phrase_tables
+from lvm_core.formats.tabular.writing import TABLE_OUTPUTS
+from lvm_core.tables import attributes as report
 
 
 def _option(metavar: str, text: str, *names: str, **limits: Any) -> Any:

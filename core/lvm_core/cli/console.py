@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lvm_core.errors import InputError
-from lvm_core.formats.summary import listed
 from lvm_core.progress import SILENT, Progress
+from lvm_core.wording import listed
 
 _PLAINER = str.maketrans("\N{MINUS SIGN}“”\N{RIGHT SINGLE QUOTATION MARK}†…", '-""\'+.')
 

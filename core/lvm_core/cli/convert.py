@@ -17,11 +17,12 @@ from lvm_core.cli.inputs import (
     import_inputs,
     import_options,
 )
-from lvm_core.formats.exporting import WRITABLE, write_corpus
+from lvm_core.exporting.corpus import WRITABLE, write_corpus
 from lvm_core.formats.files import check_output
-from lvm_core.formats.options import Blanks
-from lvm_core.formats.summary import counted, write_skipped
-from lvm_core.formats.table_writing import TABLE_OUTPUTS
+from lvm_core.formats.summary import write_skipped
+from lvm_core.formats.tabular.writing import TABLE_OUTPUTS
+from lvm_core.importing.options import Blanks
+from lvm_core.wording import counted
 
 
 def convert(

@@ -14,12 +14,12 @@ from lvm_core.errors import InputError
 from lvm_core.evaluation.assessment import Assessment
 from lvm_core.evaluation.comparison import Comparison
 from lvm_core.evaluation.learning import learning_curve
-from lvm_core.formats.coded_table import write_coded_table
+from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.formats.files import check_output
-from lvm_core.formats.table_writing import TABLE_OUTPUTS
-from lvm_core.report import comparison_tables as report
-from lvm_core.report.score_tables import learning_table
-from lvm_core.report.table import Table
+from lvm_core.formats.tabular.writing import TABLE_OUTPUTS
+from lvm_core.tables import comparison as report
+from lvm_core.tables.scores import learning_table
+from lvm_core.tables.table import ResultTable
 
 
 def evaluate(
@@ -113,7 +113,7 @@ def _write_codes(out: Path, comparison: Comparison, name: str) -> None:
         remark(f"Sentences left out of it, since their documents are not coded: {untested:,}.")
 
 
-def _tables(comparison: Comparison, assessments: Mapping[str, Assessment]) -> Iterator[Table]:
+def _tables(comparison: Comparison, assessments: Mapping[str, Assessment]) -> Iterator[ResultTable]:
     first = next(iter(assessments))
     if len(assessments) == 1:
         yield report.model_table(comparison, assessments, first)

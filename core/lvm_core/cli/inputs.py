@@ -9,8 +9,8 @@ import typer
 
 from lvm_core.cli.console import progress_bar, remark
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.formats.importing import Imported, Stream, read_corpus, stream_corpus
-from lvm_core.formats.options import ImportOptions
+from lvm_core.importing.corpus import Imported, Stream, read_corpus, stream_corpus
+from lvm_core.importing.options import ImportOptions
 
 # The help would list an argument with its Python type, so each command's docstring explains it instead.
 CodedArgument = Annotated[list[Path], typer.Argument(metavar="CODED", hidden=True)]

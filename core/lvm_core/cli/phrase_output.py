@@ -13,9 +13,9 @@ from lvm_core.cli import inputs
 from lvm_core.cli.console import progress_bar, remark
 from lvm_core.cli.tables import print_tables
 from lvm_core.errors import InputError
-from lvm_core.formats import phrase_tables
-from lvm_core.formats.tables import Table, read_table
-from lvm_core.report import attribute_tables as report
+from lvm_core.formats.tabular import phrases as phrase_tables
+from lvm_core.formats.tabular.tables import Table, read_table
+from lvm_core.tables import attributes as report
 
 _ROWS_PRINTED = 20
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl")
@@ -71,8 +71,8 @@ def _label_documents(files: Sequence[Path], out: Path, selector: Selector, encod
     corpus = inputs.read_inputs(files, inputs.import_options(encoding=encoding))
     check_language(corpus.language)
     with progress_bar("Finding phrases") as progress:
-        found = label_phrases(corpus.sentences.texts, selector, progress)
-    phrase_tables.write_found(out, corpus.sentences, found)
+        found = label_phrases(corpus.units.texts, selector, progress)
+    phrase_tables.write_found(out, corpus.units, found)
     tables = [report.ascription_table(dict(islice(ascriptions(found).items(), _ROWS_PRINTED)))]
     if corpus.truth_coders():
         commonest = dict(islice(rows_by_attribute(found).items(), _ROWS_PRINTED))

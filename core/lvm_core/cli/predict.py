@@ -13,10 +13,10 @@ from lvm_core.cli.console import progress_bar, remark
 from lvm_core.corpus.coding import MODEL_PREFIX, Coding
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
-from lvm_core.formats.coded_table import coded_writer
+from lvm_core.exporting.coded_table import coded_writer
+from lvm_core.exporting.words_table import WordsWriter, words_writer
 from lvm_core.formats.files import check_output
 from lvm_core.formats.model_file import read_model
-from lvm_core.formats.words_table import WordsWriter, words_writer
 from lvm_core.models.catalogue import restore_scorer
 from lvm_core.models.fingerprints import among
 from lvm_core.models.model import Model
@@ -85,13 +85,13 @@ class ModelCoder:
     known_words: int = 0
 
     def code(self, chunk: Corpus, progress: Progress) -> Corpus:
-        model, texts = self.model, chunk.sentences.texts
+        model, texts = self.model, chunk.units.texts
         probabilities = np.zeros((len(texts), len(model.categories)))
         for rows, explanation in model.word_scorer.explain_in_chunks(texts, progress):
             probabilities[rows] = explanation.sentence_probabilities()
             if self.write_words:
                 triggers = explanation.triggers(probabilities[rows] >= model.thresholds)
-                self.write_words(chunk.sentences, triggers, rows.start)
+                self.write_words(chunk.units, triggers, rows.start)
             self.words += len(explanation.seen)
             self.known_words += int(explanation.seen.sum())
         given = probabilities >= model.thresholds

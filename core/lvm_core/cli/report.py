@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from lvm_core.analysis.groups import imported_model
 from lvm_core.cli.console import concerning, progress_bar, remark
 from lvm_core.cli.inputs import (
     CategoriesOption,
@@ -25,13 +26,13 @@ from lvm_core.corpus.coding import is_model
 from lvm_core.errors import InputError
 from lvm_core.evaluation.folds import DEFAULT_COUNT, find_variable
 from lvm_core.formats.files import check_output
-from lvm_core.formats.options import ImportOptions
-from lvm_core.formats.project_file import SUFFIX
+from lvm_core.importing.options import ImportOptions
 from lvm_core.models.catalogue import WORD_MODELS, kind_of
 from lvm_core.models.settings import ModelSettings
 from lvm_core.report.document import ReportOptions, needs_training, write_report
-from lvm_core.study import edits
-from lvm_core.study.groups import imported_model
+from lvm_core.storage.project_file import SUFFIX
+from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.edit import together
 from lvm_core.study.opening import stored_run
 from lvm_core.study.project import Project
 from lvm_core.study.run import Run, train_run
@@ -136,10 +137,10 @@ def _with_options(
     design = design_of(folds, group, None, settings.seed, coder)
     if design.by_sentence:
         raise InputError("A report keeps documents whole. For folds by sentence, use `lvm evaluate`.")
-    one_each = max(len(project.corpus.sentences.documents), DEFAULT_COUNT)
+    one_each = max(len(project.corpus.units.documents), DEFAULT_COUNT)
     count = project.fold_count if folds is None else one_each if design.folds is None else design.folds
     variable = design.variable if group else project.fold_variable
-    return edits.together(
+    return together(
         "Options",
         edits.set_settings(settings),
         edits.set_truth_coder(coder or project.truth_coder),

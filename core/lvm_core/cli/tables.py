@@ -6,13 +6,13 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from lvm_core.report.table import Table
+from lvm_core.tables.table import ResultTable
 
 UNLIMITED_WIDTH = 10_000
 NOTE_WIDTH = 110
 
 
-def print_tables(tables: Iterable[Table]) -> None:
+def print_tables(tables: Iterable[ResultTable]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table as Grid

@@ -9,7 +9,7 @@ from lvm_core.cli import inputs, options
 from lvm_core.cli.console import concerning, progress_bar, remark
 from lvm_core.errors import InputError
 from lvm_core.evaluation.held_out import coded_categories, coded_rows, learnable_codes, uncoded_note
-from lvm_core.formats.exporting import WRITABLE
+from lvm_core.exporting.corpus import WRITABLE
 from lvm_core.formats.files import check_output
 from lvm_core.formats.model_file import SUFFIX, write_model
 from lvm_core.models import training
@@ -55,7 +55,7 @@ def train(
     settings = options.model_settings(
         model, corpus.language, seed, preset, stop_words, encoder, words_alone, alpha, gamma, sweeps
     )
-    texts, documents = corpus.sentences.texts, corpus.sentences.document_of
+    texts, documents = corpus.units.texts, corpus.units.document_of
     with concerning(coded), progress_bar("Training") as progress:
         fitted = training.train(texts, codes, documents, corpus.categories, settings, progress)
     write_model(fitted, out)

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from lvm_core.corpus.corpus import Document, Sentences
+from lvm_core.corpus.corpus import Document, Units
 from lvm_core.progress import SILENT, Progress
 from lvm_core.text.sentences import find_sentences
 
@@ -15,7 +15,7 @@ CHUNK = 20_000
 UNPLACED = -1
 
 
-def split_documents(documents: Sequence[Document], language: str, progress: Progress = SILENT) -> Sentences:
+def split_documents(documents: Sequence[Document], language: str, progress: Progress = SILENT) -> Units:
     """Sentences are named after their document and their place in it, as in "interview:12"."""
     spans, ids = array("q"), []
     for number, document in enumerate(progress.over(documents, "Finding sentences")):
@@ -25,7 +25,7 @@ def split_documents(documents: Sequence[Document], language: str, progress: Prog
             spans.extend((number, start, end))
             ids.append(f"{document.name}:{place}")
     document_of, starts, ends = np.array(spans, np.int64).reshape(-1, 3).T.copy()
-    return Sentences(documents, document_of, starts, ends, ids)
+    return Units(documents, document_of, starts, ends, ids)
 
 
 def join_sentences(
@@ -35,7 +35,7 @@ def join_sentences(
     running: Mapping[str, str] | None = None,
     placed: Sequence[int] | None = None,
     progress: Progress = SILENT,
-) -> Sentences:
+) -> Units:
     """A document's text is its sentences, with a space between them.
 
     The `running` documents have a text already. `placed` says where in it each sentence starts, or is
@@ -66,4 +66,4 @@ def join_sentences(
     for document, rest in appended.items():
         wholes[document] = " ".join([wholes[document], *rest])
     documents = [Document(name, whole) for name, whole in zip(numbers, wholes, strict=True)]
-    return Sentences(documents, document_of, starts, ends, ids)
+    return Units(documents, document_of, starts, ends, ids)

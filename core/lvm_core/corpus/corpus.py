@@ -18,7 +18,7 @@ class Document(NamedTuple):
     text: str
 
 
-class Sentences:
+class Units:
     """The documents and where their sentences lie. A sentence's position here is its *row*.
 
     Rows keep the order of the input, so the rows of two documents may alternate. Within a document they
@@ -57,16 +57,16 @@ class Sentences:
         return [document.name.casefold() for document in self.documents], [t.casefold() for t in self.texts]
 
 
-def _no_sentences() -> Sentences:
+def _no_units() -> Units:
     none = np.zeros(0, np.int64)
-    return Sentences((), none, none, none, ())
+    return Units((), none, none, none, ())
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Never changed in place: an edit makes a new one, so background work can keep reading the old."""
 
-    sentences: Sentences = field(default_factory=_no_sentences)
+    units: Units = field(default_factory=_no_units)
     categories: Codebook = ()
     codings: Mapping[str, Coding] = field(default_factory=dict)
     """By coder. Columns follow `categories`."""
@@ -79,7 +79,7 @@ class Corpus:
     language: str = "en"
 
     def __len__(self) -> int:
-        return len(self.sentences)
+        return len(self.units)
 
     @property
     def humans(self) -> list[str]:

@@ -11,7 +11,7 @@ from lvm_core.arrays import MISSING, Ints
 from lvm_core.corpus.building import CHUNK, UNPLACED, join_sentences
 from lvm_core.corpus.codebook import Codebook, name_key
 from lvm_core.corpus.coding import Coding, no_codes, overlay
-from lvm_core.corpus.corpus import Corpus, Sentences
+from lvm_core.corpus.corpus import Corpus, Units
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
 
@@ -62,7 +62,7 @@ class CorpusBuilder:
 
     def __init__(self, base: Corpus) -> None:
         self.base = base
-        sentences = base.sentences
+        sentences = base.units
         self.texts, self.ids = list(sentences.texts), list(sentences.ids)
         self.document_names = [sentences.documents[number].name for number in sentences.document_of.tolist()]
         self.categories = list(base.categories)
@@ -115,7 +115,7 @@ class CorpusBuilder:
         self._placed += [UNPLACED] * len(new)
         return rows
 
-    def add_documents(self, sentences: Sentences, source: str) -> Ints:
+    def add_documents(self, sentences: Units, source: str) -> Ints:
         """Like `add_sentences`, but a document that is new here keeps its running text."""
         count, known = len(self), {*self._running, *self.document_names}
         names = [sentences.documents[number].name for number in sentences.document_of.tolist()]
@@ -134,8 +134,8 @@ class CorpusBuilder:
             if column == len(self.categories):
                 self.categories.append(replace(category, id=self._next_id))
                 self._next_id += 1
-            elif not self.categories[column].description:
-                self.categories[column] = replace(self.categories[column], description=category.description)
+            elif not self.categories[column].definition:
+                self.categories[column] = replace(self.categories[column], definition=category.definition)
         return np.array([columns[name_key(category.name)] for category in categories], np.int64)
 
     def add_codes(self, coder: str, rows: Ints, columns: Ints, coding: Coding, source: str) -> None:
@@ -158,7 +158,7 @@ class CorpusBuilder:
             self.memos[row] = f"{earlier}\n{memo}" if earlier and earlier not in memo else memo
 
     def add(self, corpus: Corpus, source: str) -> None:
-        rows = self.add_documents(corpus.sentences, source)
+        rows = self.add_documents(corpus.units, source)
         columns = self.add_categories(corpus.categories)
         for coder, coding in corpus.codings.items():
             self.add_codes(coder, rows, columns, coding, source)
@@ -169,7 +169,7 @@ class CorpusBuilder:
         self.picked.update(rows[list(corpus.picked)].tolist())
 
     def build(self, language: str, progress: Progress = SILENT) -> Corpus:
-        sentences = self.base.sentences
+        sentences = self.base.units
         if len(self) > len(sentences):
             layout = self._running, self._placed, progress.between(0, 0.7)
             sentences = join_sentences(self.texts, self.document_names, self.ids, *layout)

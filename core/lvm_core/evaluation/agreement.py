@@ -59,7 +59,7 @@ def shared_sentences(columns: Sequence[Codes]) -> tuple[Ints, Ints, Ints]:
 def measure_agreement(corpus: Corpus, progress: Progress = SILENT) -> Agreement:
     codes = blind_codes(corpus)
     votes = _votes(corpus, codes)
-    resamples = Resamples(corpus.sentences.document_of, np.flatnonzero((votes.sum(axis=2) > 1).any(axis=1)))
+    resamples = Resamples(corpus.units.document_of, np.flatnonzero((votes.sum(axis=2) > 1).any(axis=1)))
     shared = resamples.rows
     votes = votes[shared]
     pooled = _coincidence_tables(resamples, votes, progress.between(0, 0.2))
@@ -86,7 +86,7 @@ def measure_agreement(corpus: Corpus, progress: Progress = SILENT) -> Agreement:
 
 def measure_pair(corpus: Corpus, names: tuple[str, str], first: Codes, second: Codes) -> Agreement:
     """Of any two sets of codes, such as a human's and a model's."""
-    resamples = Resamples(corpus.sentences.document_of, scored_rows(first, second))
+    resamples = Resamples(corpus.units.document_of, scored_rows(first, second))
     counts = resamples.counts(first, second)
     table = coefficients.table_of(counts)
     estimates = _estimates(resamples, table, coefficients.cohen_kappa(table), table + table.swapaxes(-2, -1))

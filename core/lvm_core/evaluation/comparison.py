@@ -8,7 +8,7 @@ import numpy as np
 from lvm_core.arrays import MISSING, Codes, Floats, Ints, Mask
 from lvm_core.corpus.codebook import match_by_name, name_key
 from lvm_core.corpus.coding import MODEL_PREFIX, Coding
-from lvm_core.corpus.corpus import Corpus, Sentences
+from lvm_core.corpus.corpus import Corpus, Units
 from lvm_core.errors import InputError
 from lvm_core.evaluation.assessment import Assessment, assess
 from lvm_core.evaluation.folds import DEFAULT_COUNT, Folds, make_folds
@@ -93,11 +93,11 @@ class Comparison:
 
     def coded_by(self, name: str) -> Corpus:
         """The sentences that were tested, with one model's held-out codes and nobody else's."""
-        held, own = self.trials[name].repeats[0], self.corpus.sentences
+        held, own = self.trials[name].repeats[0], self.corpus.units
         rows = coded_rows(held.predicted())
         spans = own.document_of[rows], own.starts[rows], own.ends[rows]
         return Corpus(
-            Sentences(own.documents, *spans, [own.ids[row] for row in rows]),
+            Units(own.documents, *spans, [own.ids[row] for row in rows]),
             self.corpus.categories,
             {MODEL_PREFIX + name: Coding.of(held.predicted()[rows], held.probabilities[rows])},
             {variable: [values[row] for row in rows] for variable, values in self.corpus.variables.items()},
@@ -122,7 +122,7 @@ def compare(
 
     def run(settings: ModelSettings, progress: Progress) -> Trial:
         settings = replace(settings, language=corpus.language)
-        trainer = make_trainer(corpus.sentences.texts_of(coded), settings, progress.between(0, READING_SHARE))
+        trainer = make_trainer(corpus.units.texts_of(coded), settings, progress.between(0, READING_SHARE))
         shares = split_progress(progress.between(READING_SHARE, 1), [1] * max(len(deals), 1))
         if test is None:
             keep = settings.name == "lvm-gibbs" or (settings.paper and settings.name in WORD_MODELS)
@@ -143,7 +143,7 @@ def compare(
         scored, groups, optimism = corpus, deals[0].group_of, deals[0].optimism
         description = deals[0].description + (f", dealt {len(deals)} times" if len(deals) > 1 else "")
     else:
-        scored, groups, optimism = test, test.sentences.document_of, _shared_names(corpus, test)
+        scored, groups, optimism = test, test.units.document_of, _shared_names(corpus, test)
         description = "a separate test corpus"
         notes += _truth_note(test, design.coder, "In the test corpus: ") + _unmatched_note(corpus, test)
     return Comparison(scored, truth, groups, description, optimism, notes, trials, repeated)
@@ -172,7 +172,7 @@ def _test_truth(corpus: Corpus, test: Corpus, coder: str | None) -> Codes:
 
 
 def _names_of(corpus: Corpus, rows: Ints) -> tuple[tuple[str, str], ...]:
-    sentences = corpus.sentences
+    sentences = corpus.units
     return tuple((sentences.documents[sentences.document_of[row]].name, sentences.ids[row]) for row in rows)
 
 
@@ -194,8 +194,8 @@ def _unmatched_note(corpus: Corpus, test: Corpus) -> tuple[str, ...]:
 
 
 def _shared_names(corpus: Corpus, test: Corpus) -> str:
-    own, others = ({document.name for document in c.sentences.documents} for c in (corpus, test))
-    if len(corpus.sentences.documents) == len(corpus) or not own & others:
+    own, others = ({document.name for document in c.units.documents} for c in (corpus, test))
+    if len(corpus.units.documents) == len(corpus) or not own & others:
         return ""
     return (
         f"Documents with the same name in both corpora: {len(own & others):,}. "

@@ -42,7 +42,7 @@ _COSTS = {
 def expected_seconds(corpus: Corpus, models: list[ModelSettings], design: Design) -> list[float]:
     """For each model. Expect it to be out by a factor of two or so."""
     coded = coded_rows(learnable_codes(corpus, design.coder))
-    size = float((corpus.sentences.ends[coded] - corpus.sentences.starts[coded]).sum()) / 1e6
+    size = float((corpus.units.ends[coded] - corpus.units.starts[coded]).sum()) / 1e6
     fits = [1] if design.test is not None else [folds.count for folds in design.deal(corpus, coded)]
     share = 1 - 1 / fits[0] or 1
 

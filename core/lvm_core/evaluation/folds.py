@@ -98,9 +98,9 @@ def _by_variable(corpus: Corpus, coded: Ints, count: int | None, variable: str, 
 
 def _document_ranks(corpus: Corpus) -> Ints:
     """Each row's document, numbered by name, so that the order of a file's rows does not change the deal."""
-    names = [document.name for document in corpus.sentences.documents]
+    names = [document.name for document in corpus.units.documents]
     ranks = np.argsort(sorted(range(len(names)), key=names.__getitem__))
-    return ranks[corpus.sentences.document_of]
+    return ranks[corpus.units.document_of]
 
 
 def _deal(groups: Ints, coded: Ints, count: int | None, seed: int) -> Ints:
@@ -119,8 +119,8 @@ def _complete(
     corpus: Corpus, coded: Ints, fold_of: Ints, groups: Ints, unit: str, optimism: str = ""
 ) -> Folds:
     """Give a fold to every row of each document with a coded row, and to no other."""
-    document_of = corpus.sentences.document_of
-    fold_of_document = np.full(len(corpus.sentences.documents), NO_FOLD)
+    document_of = corpus.units.document_of
+    fold_of_document = np.full(len(corpus.units.documents), NO_FOLD)
     fold_of_document[document_of[coded]] = fold_of[coded]
     whole = fold_of_document[document_of]
     if optimism:

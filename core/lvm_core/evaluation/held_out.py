@@ -90,9 +90,7 @@ def uncoded_note(corpus: Corpus, codes: Codes) -> tuple[str, ...]:
 def training_set(corpus: Corpus, codes: Codes) -> TrainingSet:
     """All the coded rows, for a trainer made from their texts."""
     rows = coded_rows(codes)
-    return TrainingSet(
-        np.arange(len(rows)), codes[rows], corpus.sentences.document_of[rows], corpus.categories
-    )
+    return TrainingSet(np.arange(len(rows)), codes[rows], corpus.units.document_of[rows], corpus.categories)
 
 
 def cross_validate(
@@ -111,7 +109,7 @@ def cross_validate(
         rows = np.flatnonzero(folds.fold_of == fold)
         usable = _unrepeated(text_of[coded], text_of[rows])
         model = trainer.fit(everything.part(usable), progress.between(0, FIT_SHARE))
-        found = model.scorer.predict_proba(corpus.sentences.texts_of(rows), progress.between(FIT_SHARE, 1))
+        found = model.scorer.predict_proba(corpus.units.texts_of(rows), progress.between(FIT_SHARE, 1))
         repeated = coded[~usable & (folds.fold_of[coded] != fold)]
         return _Tested(rows, found, model.thresholds, repeated, model if keep_models else None, model.remarks)
 
@@ -136,10 +134,10 @@ def predict_test_corpus(
     """One fit, as if the test corpus were a fold. Columns follow its categories, matched by name."""
     corpus, codes = coded_categories(corpus, codes)
     coded = coded_rows(codes)
-    tested = fingerprints(test.sentences.texts, progress.between(0, 0.01))
-    usable = _unrepeated(fingerprints(corpus.sentences.texts_of(coded), progress.between(0.01, 0.02)), tested)
+    tested = fingerprints(test.units.texts, progress.between(0, 0.01))
+    usable = _unrepeated(fingerprints(corpus.units.texts_of(coded), progress.between(0.01, 0.02)), tested)
     model = trainer.fit(training_set(corpus, codes).part(usable), progress.between(0.02, FIT_SHARE))
-    found = model.scorer.predict_proba(test.sentences.texts, progress.between(FIT_SHARE, 1))
+    found = model.scorer.predict_proba(test.units.texts, progress.between(FIT_SHARE, 1))
     sources = [-1 if at is None else at for at in match_by_name(test.categories, corpus.categories)]
     probabilities = np.where(np.array(sources) < 0, np.nan, found[:, sources])
     thresholds = model.thresholds[None, sources].astype(np.float64)
@@ -151,7 +149,7 @@ def predict_test_corpus(
 def _number_texts(corpus: Corpus, rows: Ints, progress: Progress) -> Ints:
     """A number for each row, shared by rows with the same text. Folds look these up faster than hashes."""
     numbers = np.full(len(corpus), -1)
-    numbers[rows] = np.unique(fingerprints(corpus.sentences.texts_of(rows), progress), return_inverse=True)[1]
+    numbers[rows] = np.unique(fingerprints(corpus.units.texts_of(rows), progress), return_inverse=True)[1]
     return numbers
 
 

@@ -74,8 +74,8 @@ def learning_curve(
     coded = coded_rows(codes)
     folds = replace(design, repeats=1).deal(corpus, coded)[0]
     settings = replace(settings, language=corpus.language)
-    trainer = make_trainer(corpus.sentences.texts_of(coded), settings, progress.between(0, READING_SHARE))
-    ranks = np.random.default_rng(design.seed).permutation(len(corpus.sentences.documents))
+    trainer = make_trainer(corpus.units.texts_of(coded), settings, progress.between(0, READING_SHARE))
+    ranks = np.random.default_rng(design.seed).permutation(len(corpus.units.documents))
     sizes, assessments = [], []
     for share, own in zip(SHARES, split_progress(progress.between(READING_SHARE, 1), SHARES), strict=True):
         thinned = _Thinned(trainer, ranks, share)

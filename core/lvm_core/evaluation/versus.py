@@ -89,7 +89,7 @@ def model_versus_human(
     for coder, own in truths.items():
         truth = overlay(truth, own)
         disputed |= (own != MISSING) & (own != humans[coder])
-    resamples = Resamples(corpus.sentences.document_of, scored_rows(truth, predicted))
+    resamples = Resamples(corpus.units.document_of, scored_rows(truth, predicted))
     human, model = np.zeros((2, len(Outcomes._fields), resamples.size, len(corpus.categories)))
     for coder in progress.between(0, 0.5).over(list(truths), "Comparing the model with the coders"):
         human += resamples.counts(truths[coder], humans[coder])

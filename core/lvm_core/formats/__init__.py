@@ -1,1 +1,1 @@
-"""One module for each file format."""
+"""Bytes to records and back."""

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from lvm_core.corpus.codebook import Category
+from lvm_core.corpus.codebook import category_from_json
 from lvm_core.errors import InputError
 from lvm_core.formats.files import replacing
 from lvm_core.formats.limits import MAX_UNPACKED_BYTES, check_file
@@ -18,7 +18,7 @@ from lvm_core.models.model import Model
 from lvm_core.models.settings import IgnoredWord, ModelSettings
 
 SUFFIX = ".lvm"
-FORMAT, VERSION = "lvm-model", 1
+FORMAT, VERSION = "lvm-model", 2
 HEADER = "model.json"
 ARRAY = "$array"
 
@@ -113,7 +113,7 @@ def _check_version(header: dict[str, Any], source: str) -> None:
 
 def _model_of(header: dict[str, Any]) -> Model:
     settings = settings_from_json(header["settings"])
-    categories = tuple(Category(**category) for category in header["categories"])
+    categories = tuple(category_from_json(category) for category in header["categories"])
     thresholds = np.array(header["thresholds"], float)
     if thresholds.shape != (len(categories),) or not (thresholds > 0).all():
         raise ValueError("the thresholds do not match the categories")

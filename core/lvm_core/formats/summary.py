@@ -5,19 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from lvm_core.formats.table_writing import write_table
+from lvm_core.formats.tabular.writing import write_table
+from lvm_core.wording import counted, listed
 
 _PLACES_SHOWN = 5
-
-
-def counted(count: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
-
-
-def listed(items: Sequence[object], most: int = 30) -> str:
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + rest
 
 
 class Skipped(NamedTuple):

@@ -8,6 +8,7 @@ import numpy as np
 
 from lvm_core.arrays import Codes, Floats, Ints, Mask
 from lvm_core.corpus.codebook import Codebook
+from lvm_core.corpus.pieces import Pieces
 from lvm_core.models.explanation import Explanation
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
@@ -81,13 +82,21 @@ class TrainingSet:
     rows: Ints
     """Positions among the trainer's texts."""
     codes: Codes
-    """One line for each of `rows`. Any cell may be missing."""
+    """One line for each of `rows`. Any cell may be missing. A line that is all missing is uncoded text."""
     groups: Ints
     """For each of `rows`, its document. Inner splits keep a group together."""
     categories: Codebook
+    marked: Pieces = field(default_factory=Pieces.none)
+    """The passages that are not exactly one unit, with `row` as a position in `rows`.
+
+    A yes without any piece is a code on the whole unit.
+    """
 
     def part(self, chosen: Mask) -> "TrainingSet":
-        return TrainingSet(self.rows[chosen], self.codes[chosen], self.groups[chosen], self.categories)
+        marked = self.marked.within(np.flatnonzero(chosen))
+        return TrainingSet(
+            self.rows[chosen], self.codes[chosen], self.groups[chosen], self.categories, marked
+        )
 
 
 class Trainer(Protocol):

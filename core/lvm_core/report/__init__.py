@@ -1,1 +1,1 @@
-"""Tables, the HTML report and its methods paragraph."""
+"""The HTML report and its methods paragraph."""

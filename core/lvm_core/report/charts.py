@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lvm_core.analysis.groups import Groups
 from lvm_core.arrays import Floats
 from lvm_core.corpus.colours import colour_of
 from lvm_core.evaluation.intervals import Estimate
-from lvm_core.report.group_tables import share_cell
-from lvm_core.study.groups import Groups
+from lvm_core.tables.groups import share_cell
 
 MAX_TIME_TICKS = 5
 

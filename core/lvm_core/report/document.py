@@ -8,22 +8,23 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lvm_core import __version__
+from lvm_core.analysis.groups import compare_groups, grouping_variables, is_audited
 from lvm_core.corpus.colours import colour_of, tags_of
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
 from lvm_core.evaluation.agreement import measure_agreement
 from lvm_core.evaluation.held_out import coded_rows
 from lvm_core.formats.files import replacing
-from lvm_core.formats.summary import counted
 from lvm_core.progress import SILENT, Progress
-from lvm_core.report import group_tables, sections
+from lvm_core.report import sections
 from lvm_core.report.methods import data_hash, methods_paragraph
 from lvm_core.report.passages import passages_of
-from lvm_core.report.score_tables import MACRO, MICRO
-from lvm_core.study.groups import compare_groups, grouping_variables, is_audited
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 from lvm_core.study.run import Run, train_run
+from lvm_core.tables import groups as group_tables
+from lvm_core.tables.scores import MACRO, MICRO
+from lvm_core.wording import counted
 
 MAX_BARS = 12
 
@@ -47,9 +48,7 @@ def write_report(
         raise InputError("There is nothing to report: the project has no sentences.")
     if needs_training(project, run):
         run = train_run(project, progress.between(0, 0.7))
-    results = (
-        Results(project, run.over(project.corpus.sentences, progress.between(0.7, 0.7))) if run else None
-    )
+    results = Results(project, run.over(project.corpus.units, progress.between(0.7, 0.7))) if run else None
     page = render_report(project, results, options, progress.between(0.7, 1))
     with replacing(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")

@@ -9,6 +9,7 @@ from pathlib import PurePath
 import numpy as np
 
 from lvm_core import __version__
+from lvm_core.analysis.groups import Groups
 from lvm_core.arrays import MISSING
 from lvm_core.corpus.coding import is_consensus
 from lvm_core.corpus.corpus import Corpus
@@ -17,14 +18,13 @@ from lvm_core.evaluation.agreement import Agreement
 from lvm_core.evaluation.assessment import Assessment
 from lvm_core.evaluation.held_out import coded_rows
 from lvm_core.evaluation.intervals import RESAMPLES
-from lvm_core.formats.summary import counted
 from lvm_core.models.catalogue import kind_of
 from lvm_core.models.settings import ModelSettings
-from lvm_core.report.table import joined, number_cell
-from lvm_core.study.groups import Groups
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
+from lvm_core.tables.table import joined, number_cell
 from lvm_core.text.languages import LANGUAGES
+from lvm_core.wording import counted
 
 
 def methods_paragraph(
@@ -53,7 +53,7 @@ def data_hash(corpus: Corpus) -> str:
     def add(*values: object) -> None:
         digest.update(json.dumps(values).encode("ascii"))
 
-    sentences = corpus.sentences
+    sentences = corpus.units
     for start in range(0, len(corpus), 5000):
         add(sentences.texts[start : start + 5000], sentences.document_of[start : start + 5000].tolist())
     add([category.name for category in corpus.categories], sorted(corpus.picked))
@@ -68,7 +68,7 @@ def data_hash(corpus: Corpus) -> str:
 
 def _coding(project: Project) -> Iterator[str]:
     corpus, coder = project.corpus, project.truth_coder
-    documents = counted(len(corpus.sentences.documents), "document")
+    documents = counted(len(corpus.units.documents), "document")
     yield f"The unit of analysis was the sentence, and the corpus had {len(corpus):,} of them in {documents}."
     coders = corpus.truth_coders(coder)
     if not coders:

@@ -41,7 +41,7 @@ def passages_of(project: Project, results: Results | None) -> list[Passage]:
 
 def _likeliest(results: Results) -> dict[int, int]:
     """By row, the column that it is an example of."""
-    readable = np.array([len(text) in READABLE for text in results.corpus.sentences.texts], bool)
+    readable = np.array([len(text) in READABLE for text in results.corpus.units.texts], bool)
     given = results.predicted == YES
     rows: dict[int, int] = {}
     for column in np.argsort(-given.sum(axis=0), kind="stable")[:MAX_EXAMPLES].tolist():
@@ -55,7 +55,7 @@ def _likeliest(results: Results) -> dict[int, int]:
 def _passage(project: Project, results: Results | None, row: int, only: int | None = None) -> Passage:
     corpus = project.corpus
     [codes] = corpus.training_codes_of(np.array([row]), project.truth_coder)
-    text = corpus.sentences.texts[row]
+    text = corpus.units.texts[row]
     stretches, by_model = [Stretch(text, [], False)], None
     if results:
         stretches = _stretches(results, row, only)
@@ -64,13 +64,13 @@ def _passage(project: Project, results: Results | None, row: int, only: int | No
             (results.categories[column], float(results.probabilities[row, column])) for column in given
         ]
     by_hand = [category for category, code in zip(corpus.categories, codes, strict=True) if code == YES]
-    document = corpus.sentences.documents[corpus.sentences.document_of[row]].name
+    document = corpus.units.documents[corpus.units.document_of[row]].name
     memo = corpus.memos.get(row, "") if project.quoted else ""
     return Passage(document, stretches, by_model, None if (codes == MISSING).all() else by_hand, memo)
 
 
 def _stretches(results: Results, row: int, only: int | None) -> list[Stretch]:
-    text = results.corpus.sentences.texts[row]
+    text = results.corpus.units.texts[row]
     marked = results.given(row) if only is None else np.arange(len(results.categories)) == only
     found = results.explain([text], row).triggers(marked[None])
     has_previous = found.previous_start >= 0

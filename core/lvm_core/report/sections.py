@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lvm_core.analysis.groups import Groups, document_shares
 from lvm_core.arrays import MISSING, YES, Codes
 from lvm_core.corpus.codebook import Category, name_key
 from lvm_core.corpus.colours import colour_of
@@ -14,14 +15,13 @@ from lvm_core.evaluation.assessment import Assessment, assess
 from lvm_core.evaluation.held_out import coded_rows
 from lvm_core.evaluation.versus import model_versus_human
 from lvm_core.progress import Progress
-from lvm_core.report import group_tables
-from lvm_core.report.agreement_tables import agreement_table, versus_table
 from lvm_core.report.charts import Chart, mark, share_charts
-from lvm_core.report.score_tables import score_table
-from lvm_core.report.table import Cell, Table, count_cell, number_cell
-from lvm_core.study.groups import Groups, document_shares
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
+from lvm_core.tables import groups as group_tables
+from lvm_core.tables.agreement import agreement_table, versus_table
+from lvm_core.tables.scores import score_table
+from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
 
 TABLE_CATEGORIES = 6
 """As many as fit across a page."""
@@ -34,7 +34,7 @@ TUNED_NOTE = "Tuned: words were ignored with these results in view, so the score
 class Comparison(NamedTuple):
     title: str
     charts: list[Chart]
-    tables: list[Table]
+    tables: list[ResultTable]
     notes: list[str]
 
 
@@ -58,7 +58,7 @@ def assessment(results: Results | None) -> Assessment | None:
 def headline(project: Project, results: Results | None, scores: Assessment | None) -> list[tuple[str, Cell]]:
     corpus = project.corpus
     figures = [
-        ("Documents", count_cell(len(corpus.sentences.documents))),
+        ("Documents", count_cell(len(corpus.units.documents))),
         ("Sentences", count_cell(len(corpus))),
         ("Coded by hand", count_cell(len(coded_rows(corpus.training_codes())))),
         ("Categories", count_cell(len(corpus.categories))),
@@ -71,16 +71,16 @@ def headline(project: Project, results: Results | None, scores: Assessment | Non
     return figures
 
 
-def coders_table(corpus: Corpus) -> Table:
+def coders_table(corpus: Corpus) -> ResultTable:
     rows = []
     for coder in corpus.truth_coders():
         coding = corpus.codings[coder]
         coded, blind, informed = map(coded_rows, (coding.latest, coding.blind, coding.informed))
-        documents = np.unique(corpus.sentences.document_of[coded])
+        documents = np.unique(corpus.units.document_of[coded])
         rows.append([Cell(coder), *(count_cell(len(own)) for own in (documents, coded, blind, informed))])
     header = "Coder", "Documents", "Sentences", "With blind codes", "With informed codes"
     note = "Informed codes were made with the model's or another coder's answer in view."
-    return Table("Who coded what", header, rows, [note])
+    return ResultTable("Who coded what", header, rows, [note])
 
 
 def codebook(project: Project, results: Results | None) -> list[Entry]:
@@ -109,7 +109,7 @@ def codebook(project: Project, results: Results | None) -> list[Entry]:
 
 def agreement_tables(
     project: Project, results: Results | None, agreement: Agreement, progress: Progress
-) -> list[Table]:
+) -> list[ResultTable]:
     corpus = project.corpus
     if not agreement.documents:
         return []
@@ -124,7 +124,7 @@ def agreement_tables(
     return tables
 
 
-def score_parts(results: Results, scores: Assessment) -> tuple[Chart, Table]:
+def score_parts(results: Results, scores: Assessment) -> tuple[Chart, ResultTable]:
     title = "Precision, recall and F1" + (" (tuned)" if results.ignored else "")
     table = score_table(title, results.categories, scores, results.hand_set, _cautions(results), digits=2)
     figures = [scores.categories.f1.at(column) for column in range(len(results.categories))]
@@ -157,7 +157,7 @@ def without_text(groups: Groups, corpus: Corpus) -> Groups:
     """Number the groups where their names could be text from the corpus, or the names of its documents."""
     if groups.variable is None or groups.times is not None:
         return groups
-    own = {name_key(document.name) for document in corpus.sentences.documents}
+    own = {name_key(document.name) for document in corpus.units.documents}
     if any(
         len(name.split()) > LABEL_WORDS or len(name) > 40 or name_key(name) in own for name in groups.names
     ):
@@ -167,7 +167,7 @@ def without_text(groups: Groups, corpus: Corpus) -> Groups:
 
 def heat_map(corpus: Corpus, codes: Codes) -> list[tuple[str, list[tuple[Cell, float]]]]:
     """For each document its shares, each with its strength from 0 to 1. Empty for too many documents."""
-    documents = corpus.sentences.documents
+    documents = corpus.units.documents
     if len(documents) > MAX_MAPPED_DOCUMENTS:
         return []
     shares = document_shares(corpus, codes)

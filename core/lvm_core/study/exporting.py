@@ -9,15 +9,15 @@ from lvm_core.study.results import Results
 
 def export_codes(path: Path, corpus: Corpus, results: Results | None, progress: Progress = SILENT) -> None:
     """Every coder's codes, and the model's where there is one."""
-    from lvm_core.formats.exporting import write_corpus
+    from lvm_core.exporting.corpus import write_corpus
 
     write_corpus(path, results.coded_corpus() if results else corpus, progress)
 
 
 def export_triggers(path: Path, results: Results, progress: Progress = SILENT) -> None:
-    from lvm_core.formats.words_table import words_writer
+    from lvm_core.exporting.words_table import words_writer
 
-    sentences = results.corpus.sentences
+    sentences = results.corpus.units
     triggers = results.triggers(progress=progress.between(0, 0.5))
     with words_writer(
         path, results.categories, with_documents=len(set(sentences.ids)) < len(sentences)

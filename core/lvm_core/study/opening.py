@@ -6,7 +6,7 @@ from pathlib import Path
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
 from lvm_core.study.codebooks import ready_codebooks
-from lvm_core.study.edits_codebook import adopt_codebook
+from lvm_core.study.edits.codebook import adopt_codebook
 from lvm_core.study.project import Project
 from lvm_core.study.run import Run
 from lvm_core.study.study import Study
@@ -33,7 +33,7 @@ def stored_run(study: Study, progress: Progress = SILENT) -> Run | None:
     """None also where it cannot be read, with a notice: a run can be made again, and the codes cannot."""
     try:
         parts = study.stored(_RUN)
-        return Run.from_parts(parts).over(study.project.corpus.sentences, progress) if parts else None
+        return Run.from_parts(parts).over(study.project.corpus.units, progress) if parts else None
     except InputError:
         study.notice = _LOST_RUN
         return None
@@ -49,7 +49,7 @@ def open_study(path: Path, progress: Progress = SILENT) -> tuple[Study, Run | No
 
 
 def example_project() -> Project:
-    from lvm_core.formats.importing import read_corpus  # The readers would add to the window's start.
+    from lvm_core.importing.corpus import read_corpus  # The readers would add to the window's start.
 
     project = Project(read_corpus([EXAMPLE_TABLE]).corpus)
     return adopt_codebook(ready_codebooks()["net-neutrality"].categories).change(project)

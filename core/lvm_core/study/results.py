@@ -147,7 +147,7 @@ class Results:
         parts = [part[start : start + CHUNK] for part in by_fold for start in range(0, len(part), CHUNK)]
         for number, part in enumerate(progress.over(parts)):
             share = progress.between(number / len(parts), (number + 1) / len(parts))
-            yield part, self.explain(self.corpus.sentences.texts_of(part), int(part[0]), share)
+            yield part, self.explain(self.corpus.units.texts_of(part), int(part[0]), share)
 
     def triggers(self, column: int | None = None, progress: Progress = SILENT) -> Triggers:
         """Those of every code that the model gives, or of one category's, with `sentence` as the row."""

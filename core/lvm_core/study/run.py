@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from lvm_core.arrays import Floats, Ints, Mask
-from lvm_core.corpus.corpus import Sentences
+from lvm_core.corpus.corpus import Units
 from lvm_core.errors import InputError
 from lvm_core.evaluation.folds import NO_FOLD, Folds, make_folds
 from lvm_core.evaluation.held_out import (
@@ -55,7 +55,7 @@ class Run:
         """The rows whose text was in the training of the model that reads them. They are never scored."""
         return (self.folds.fold_of == NO_FOLD) & np.isin(self.fingerprints, self.model.fingerprints)
 
-    def over(self, sentences: Sentences, progress: Progress = SILENT) -> "Run":
+    def over(self, sentences: Units, progress: Progress = SILENT) -> "Run":
         """This run for a corpus that has gained or lost documents. The final model reads what is new."""
         hashes = fingerprints(sentences.texts, progress.between(0, 0.1))
         shared = min(len(hashes), len(self.fingerprints))
@@ -110,7 +110,7 @@ class Run:
 
 def train_run(project: Project, progress: Progress = SILENT) -> Run:
     """Fit the final model, and a model for each fold."""
-    corpus, sentences = project.corpus, project.corpus.sentences
+    corpus, sentences = project.corpus, project.corpus.units
     codes = corpus.training_codes(project.truth_coder)
     coded = coded_rows(codes)
     if not len(coded):
@@ -137,7 +137,7 @@ def train_run(project: Project, progress: Progress = SILENT) -> Run:
     return Run((*held_out.models, final), folds, probabilities, hashes, project.revision, remarks)
 
 
-def apply_model(model: Model, sentences: Sentences, progress: Progress = SILENT) -> Run:
+def apply_model(model: Model, sentences: Units, progress: Progress = SILENT) -> Run:
     """Read a corpus with a model that was trained elsewhere."""
     folds = Folds(np.full(len(sentences), NO_FOLD), sentences.document_of, _NOT_TRAINED_HERE)
     probabilities = model.scorer.predict_proba(sentences.texts, progress.between(0, 0.9))

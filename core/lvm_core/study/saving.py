@@ -9,8 +9,8 @@ from lvm_core.attributes.choices import Choices
 from lvm_core.attributes.labels import Label
 from lvm_core.attributes.phrases import Phrase
 from lvm_core.formats.model_file import settings_from_json, settings_to_json
-from lvm_core.formats.project_file import ProjectFile, from_json, to_json
-from lvm_core.formats.project_file_corpus import (
+from lvm_core.models.settings import ModelSettings
+from lvm_core.storage.corpus_parts import (
     CHOICES,
     Parts,
     changed_corpus_parts,
@@ -18,7 +18,7 @@ from lvm_core.formats.project_file_corpus import (
     packed,
     unpacked,
 )
-from lvm_core.models.settings import ModelSettings
+from lvm_core.storage.project_file import ProjectFile, from_json, to_json
 from lvm_core.study.audit import Audit
 from lvm_core.study.project import Project
 

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from lvm_core.errors import InputError
 from lvm_core.folders import data_folder
-from lvm_core.formats.project_file import SUFFIX, ProjectFile, is_open
-from lvm_core.formats.project_file_corpus import summary_of
-from lvm_core.study.edits import Edit
-from lvm_core.study.history import Step, teaches_the_same
+from lvm_core.storage.corpus_parts import summary_of
+from lvm_core.storage.project_file import SUFFIX, ProjectFile, is_open
+from lvm_core.study.edits.edit import Edit
 from lvm_core.study.project import Project
 from lvm_core.study.saving import PHRASES, changed_parts, project_from
+from lvm_core.study.undo import Step, teaches_the_same
 
 
 class Study:

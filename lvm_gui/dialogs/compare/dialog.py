@@ -9,7 +9,7 @@ from lvm_core.evaluation.comparison import Comparison, Design, compare
 from lvm_core.evaluation.durations import expected_seconds, roughly
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import Progress
-from lvm_core.study.edits import set_averaged
+from lvm_core.study.edits.settings import set_averaged
 from lvm_gui.dialogs.compare.findings import Findings, find
 from lvm_gui.dialogs.compare.fitting import SweepPage, TracePage
 from lvm_gui.dialogs.compare.form import Form

@@ -10,17 +10,17 @@ from lvm_core.corpus.codebook import name_key
 from lvm_core.evaluation.comparison import Comparison
 from lvm_core.evaluation.scores import Measures
 from lvm_core.progress import Progress
-from lvm_core.report import comparison_tables as report
-from lvm_core.report.table import Table
+from lvm_core.tables import comparison as report
+from lvm_core.tables.table import ResultTable
 
 
 class Findings(NamedTuple):
     comparison: Comparison
     averaged: Mask
-    summary: Table
-    differences: dict[str, Table]
+    summary: ResultTable
+    differences: dict[str, ResultTable]
     """By the model that the others are subtracted from."""
-    categories: dict[tuple[str, str | None], Table]
+    categories: dict[tuple[str, str | None], ResultTable]
     """By measure, and by that model or None."""
 
 

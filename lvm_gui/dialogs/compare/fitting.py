@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
-from lvm_core.report.comparison_tables import sweep_table
+from lvm_core.tables.comparison import sweep_table
 from lvm_gui.dialogs.compare.findings import Findings
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, column, label, row

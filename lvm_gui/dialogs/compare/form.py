@@ -10,8 +10,8 @@ from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.comparison import Design
 from lvm_core.evaluation.durations import SLOW, roughly
 from lvm_core.evaluation.folds import SENTENCE_COUNT, SENTENCE_REPEATS
-from lvm_core.formats.importing import Imported, read_corpus
-from lvm_core.formats.options import ImportOptions
+from lvm_core.importing.corpus import Imported, read_corpus
+from lvm_core.importing.options import ImportOptions
 from lvm_core.models.catalogue import KINDS
 from lvm_core.models.settings import ModelSettings
 from lvm_gui.dialogs.files import ask_for_files

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from lvm_core.report.score_tables import MEASURE_NAMES
+from lvm_core.tables.scores import MEASURE_NAMES
 from lvm_gui.dialogs.compare.findings import Findings
 from lvm_gui.theme import theme
 from lvm_gui.widgets.bars import BarChart, bar_of

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from lvm_core.arrays import Ints
 from lvm_core.evaluation.scores import outcomes, rows_behind
-from lvm_core.report.score_tables import SENTENCES_BEHIND
-from lvm_core.report.table import Cell, Table
+from lvm_core.tables.scores import SENTENCES_BEHIND
+from lvm_core.tables.table import Cell, ResultTable
 from lvm_gui.dialogs.compare.findings import Findings
 from lvm_gui.widgets.basics import button, column, label, row
 from lvm_gui.widgets.table import TableView
@@ -20,7 +20,7 @@ _OUTCOMES = "Hit", "False alarm", "Miss"
 
 class _Listed(NamedTuple):
     findings: Findings
-    table: Table
+    table: ResultTable
     rows: Ints
     column: int | None
 
@@ -62,7 +62,7 @@ class SentencesPage(QWidget):
         self.read.setVisible(self._in_the_reader(listed))
 
     def _in_the_reader(self, listed: _Listed) -> bool:
-        return listed.findings.comparison.corpus.sentences is self._workspace.corpus.sentences
+        return listed.findings.comparison.corpus.units is self._workspace.corpus.units
 
     def _read(self) -> None:
         if (listed := self._listed) and self._in_the_reader(listed):
@@ -85,9 +85,9 @@ def _list(findings: Findings, model: str, measure: str, column: int | None) -> _
             return next(word for word, places in found if len(places))
         return "; ".join(f"{word}: {names[at]}" for word, places in reversed(found) for at in places)
 
-    texts = comparison.corpus.sentences.texts
+    texts = comparison.corpus.units.texts
     lines = [[Cell(outcome_of(row)), Cell(texts[row])] for row in rows[:_LISTED].tolist()]
     count = f"{len(rows):,}" if len(rows) <= _LISTED else f"the first {_LISTED:,} of {len(rows):,}"
     subject = model if column is None else f"{model}, {names[0]}"
-    table = Table(f"{subject}: {SENTENCES_BEHIND[measure]} ({count})", ("Outcome", "Sentence"), lines)
+    table = ResultTable(f"{subject}: {SENTENCES_BEHIND[measure]} ({count})", ("Outcome", "Sentence"), lines)
     return _Listed(findings, table, rows, column)

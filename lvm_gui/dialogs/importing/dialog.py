@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
-from lvm_core.formats.importing import open_inputs
-from lvm_core.formats.options import ImportOptions, ProjectChoices, TableChoices
-from lvm_core.formats.preview import Preview, stands_alone, try_import, with_likely_texts
-from lvm_core.formats.sources import Sources
-from lvm_core.formats.summary import listed
+from lvm_core.importing.corpus import open_inputs
+from lvm_core.importing.options import ImportOptions, ProjectChoices, TableChoices
+from lvm_core.importing.preview import Preview, stands_alone, try_import, with_likely_texts
+from lvm_core.importing.sources import Sources
 from lvm_core.progress import Progress
 from lvm_core.text.languages import LANGUAGES
+from lvm_core.wording import listed
 from lvm_gui.dialogs.importing.outcome import Outcome
 from lvm_gui.dialogs.importing.project_page import ProjectPage
 from lvm_gui.dialogs.importing.table_page import TablePage

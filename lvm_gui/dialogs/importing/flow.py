@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.formats import valueeval
-from lvm_core.formats.summary import counted
+from lvm_core.importing import valueeval
 from lvm_core.models.settings import ModelSettings
-from lvm_core.study.edits_codebook import with_import
+from lvm_core.study.edits.codebook import with_import
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
+from lvm_core.wording import counted
 from lvm_gui.dialogs.importing.dialog import ImportDialog
 from lvm_gui.dialogs.messages import confirm
 from lvm_gui.workspace import Workspace
@@ -52,7 +52,7 @@ def start_public_corpus(parent: QWidget, workspace: Workspace) -> None:
 def _open_new(workspace: Workspace, corpus: Corpus) -> None:
     def show(study: Study) -> None:
         workspace.open(study, keep=False)
-        documents = counted(len(corpus.sentences.documents), "document")
+        documents = counted(len(corpus.units.documents), "document")
         workspace.noticed.emit(f"Imported {counted(len(corpus), 'sentence')} in {documents}.")
 
     workspace.tasks.start(

@@ -12,8 +12,9 @@ from lvm_core.corpus.codebook import MAX_CATEGORIES, Category, Codebook
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.formats.files import check_output
-from lvm_core.formats.importing import Imported
-from lvm_core.formats.summary import Summary, counted, write_skipped
+from lvm_core.formats.summary import Summary, write_skipped
+from lvm_core.importing.corpus import Imported
+from lvm_core.wording import counted
 from lvm_gui.dialogs.files import ask_where_to_save
 from lvm_gui.tasks import Tasks
 from lvm_gui.theme import theme
@@ -71,7 +72,7 @@ class Outcome(QWidget):
 
 
 def _sizes(corpus: Corpus) -> tuple[int, ...]:
-    return len(corpus), len(corpus.sentences.documents), len(corpus.categories), len(corpus.codings)
+    return len(corpus), len(corpus.units.documents), len(corpus.categories), len(corpus.codings)
 
 
 def _sample(corpus: Corpus, known: Corpus) -> tuple[list[int], Mapping[str, Coding]]:
@@ -85,7 +86,7 @@ def _sample(corpus: Corpus, known: Corpus) -> tuple[list[int], Mapping[str, Codi
 
 
 def _first_sentences(corpus: Corpus, known: Corpus) -> str:
-    sentences, font, muted = corpus.sentences, theme.reading_font(0.88), f"color:{theme.colours.muted}"
+    sentences, font, muted = corpus.units, theme.reading_font(0.88), f"color:{theme.colours.muted}"
     families = ",".join(f'"{family}"' for family in font.families())
     reading = f"font-family:{families};font-size:{font.pointSizeF():.1f}pt"
     rows, codings = _sample(corpus, known)

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lvm_core.formats.options import ProjectChoices
 from lvm_core.formats.refi.project import QdaProject
-from lvm_core.formats.refi.reading import usual_codes, usual_finished
+from lvm_core.importing.options import ProjectChoices
+from lvm_core.importing.refi import usual_codes, usual_finished
 from lvm_gui.dialogs.importing.outcome import page_view
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import box, button, column, label, row, tooltip

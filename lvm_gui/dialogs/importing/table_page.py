@@ -18,9 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lvm_core.formats.coded_table import PLAIN_CODER
-from lvm_core.formats.options import Blanks, Role, TableChoices
-from lvm_core.formats.roles import SINGLE_ROLES, Layout
+from lvm_core.formats.layers import PLAIN_CODER
+from lvm_core.formats.tabular.headings import Role
+from lvm_core.importing.options import Blanks, TableChoices
+from lvm_core.importing.roles import SINGLE_ROLES, Layout
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, column, label, tooltip
 

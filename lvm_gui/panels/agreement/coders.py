@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lvm_core.evaluation.agreement import Agreement, shared_sentences
-from lvm_core.formats.summary import counted
-from lvm_core.report.agreement_tables import agreement_table
-from lvm_core.report.table import Table, joined
+from lvm_core.tables.agreement import agreement_table
+from lvm_core.tables.table import ResultTable, joined
+from lvm_core.wording import counted
 from lvm_gui.panels.agreement.disputes import disputes_table
 from lvm_gui.panels.agreement.findings import Findings
 from lvm_gui.theme import theme
@@ -101,7 +101,7 @@ class CodersPage(QWidget):
             work = partial(disputes_table, categories, codes, categories.index(self.disputed.value))
             self._workspace.tasks.start(work, self.disputes.show_linked, key=self, owner=self)
 
-    def _headline(self, table: Table) -> str:
+    def _headline(self, table: ResultTable) -> str:
         name = {**_CHANCE_CORRECTED, _RAW: "Raw agreement", _POSITIVE: "Positive agreement"}[
             self.measure.value
         ]

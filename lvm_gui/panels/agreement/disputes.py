@@ -7,7 +7,7 @@ import numpy as np
 from lvm_core.arrays import NO, YES, Codes
 from lvm_core.corpus.codebook import Codebook
 from lvm_core.progress import Progress
-from lvm_core.report.table import Cell, Table, count_cell
+from lvm_core.tables.table import Cell, ResultTable, count_cell
 from lvm_gui.widgets.links import Link, LinkedTable
 from lvm_gui.wording import short_name
 
@@ -36,4 +36,4 @@ def disputes_table(
                 lines.append((f"    {swap} instead", f"{who} gave {name}, {swap}", rows[instead[:, rival]]))
     cells = [[Cell(text), count_cell(len(rows))] for text, _, rows in lines]
     links = {(line, 1): Link(title, rows.copy, column) for line, (_, title, rows) in enumerate(lines)}
-    return LinkedTable(Table(f"Disputes over {name}", ["Dispute", "Sentences"], cells), links)
+    return LinkedTable(ResultTable(f"Disputes over {name}", ["Dispute", "Sentences"], cells), links)

@@ -9,10 +9,10 @@ from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.agreement import Agreement, blind_codes, measure_agreement, model_codes
 from lvm_core.evaluation.versus import Versus, model_versus_human
 from lvm_core.progress import Progress
-from lvm_core.report.agreement_tables import FROM_A_FILE, versus_table
-from lvm_core.report.table import Table
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
+from lvm_core.tables.agreement import FROM_A_FILE, versus_table
+from lvm_core.tables.table import ResultTable
 from lvm_gui.wording import tuning_note
 
 
@@ -20,7 +20,7 @@ class Contest(NamedTuple):
     """One model against the second coder."""
 
     versus: Versus
-    table: Table
+    table: ResultTable
     hand_set: tuple[int, ...]
     caution: str
 

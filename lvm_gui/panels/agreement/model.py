@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from lvm_core.arrays import MISSING
 from lvm_core.evaluation.versus import Verdict
-from lvm_core.report.table import UNDEFINED, Table
+from lvm_core.tables.table import UNDEFINED, ResultTable
 from lvm_gui.panels.agreement.findings import Contest, Findings
 from lvm_gui.theme import theme
 from lvm_gui.widgets.bars import BarChart, bar_of
@@ -66,7 +66,7 @@ class ModelPage(QWidget):
         if measured:
             self._show_figures(contest.table)
 
-    def _show_figures(self, table: Table) -> None:
+    def _show_figures(self, table: ResultTable) -> None:
         assert self._findings
         name, human, model, *_ = table.rows[-1]
         say(
@@ -81,7 +81,7 @@ class ModelPage(QWidget):
         self.chart.show_bars([cells[0].text for cells in table.rows], bars, "F1, with 95% intervals")
         self.notes.setText("\n\n".join(table.notes[1:]))
 
-    def _show_verdicts(self, table: Table) -> None:
+    def _show_verdicts(self, table: ResultTable) -> None:
         names = {v: [cells[0].text for cells in table.rows[:-2] if cells[-1].text == v] for v in _VERDICTS}
         commonest = max(names.values(), key=len)
         for verdict, own in names.items():

@@ -18,14 +18,14 @@ from lvm_core.attributes.labelling import (
 )
 from lvm_core.attributes.selector import Selector
 from lvm_core.corpus.coding import overlay
-from lvm_core.corpus.corpus import Sentences
+from lvm_core.corpus.corpus import Units
 from lvm_core.errors import InputError
-from lvm_core.formats.phrase_tables import write_found
-from lvm_core.formats.summary import counted
+from lvm_core.formats.tabular.phrases import write_found
 from lvm_core.progress import Progress
-from lvm_core.report import attribute_tables as report
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
+from lvm_core.tables import attributes as report
+from lvm_core.wording import counted
 from lvm_gui.dialogs.files import ask_where_to_save
 from lvm_gui.panels.attributes.labels import FILLS, TABLE_KINDS
 from lvm_gui.panels.attributes.method import MethodForm, choice_row, save_in_background
@@ -37,7 +37,7 @@ _MOST_ROWS = 200
 
 
 class _Found(NamedTuple):
-    sentences: Sentences
+    sentences: Units
     selector: Selector
     phrases: list[LabelledPhrase]
 
@@ -47,7 +47,7 @@ class DocumentsPage(QWidget):
         super().__init__()
         self._workspace, self._form = workspace, form
         self._found: _Found | None = None
-        self._sought: tuple[Sentences, Selector] | None = None
+        self._sought: tuple[Units, Selector] | None = None
         self.view, self.category = Choice(self.refresh), Choice(self.refresh)
         self.view.setAccessibleName("View")
         self.category.setAccessibleName("Category")
@@ -66,7 +66,7 @@ class DocumentsPage(QWidget):
 
     def refresh(self) -> None:
         corpus, built = self._workspace.corpus, self._form.current
-        source = built and (corpus.sentences, built.selector)
+        source = built and (corpus.units, built.selector)
         if self._found and self._found[:2] != source:
             self._found = None
         self._findings.setVisible(self._found is not None)
@@ -96,7 +96,7 @@ class DocumentsPage(QWidget):
     def _find(self) -> None:
         if self._lack() or not self._form.current:
             return
-        sentences, selector = self._sought = self._workspace.corpus.sentences, self._form.current.selector
+        sentences, selector = self._sought = self._workspace.corpus.units, self._form.current.selector
         self._workspace.tasks.start(
             lambda progress: _Found(sentences, selector, label_phrases(sentences.texts, selector, progress)),
             self._keep,

@@ -12,8 +12,8 @@ from lvm_core.attributes.labels import wordnet_gold
 from lvm_core.attributes.methods import METHODS, Setup
 from lvm_core.evaluation.attributes import Evaluation, evaluate_methods
 from lvm_core.progress import Progress
-from lvm_core.report import attribute_tables as report
-from lvm_core.report.table import Table
+from lvm_core.tables import attributes as report
+from lvm_core.tables.table import ResultTable
 from lvm_gui.panels.attributes.method import MethodForm, choice_row, present_encoder
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row, say
@@ -33,7 +33,7 @@ _CHART_LINES = 12
 class _Findings(NamedTuple):
     basis: Setup
     evaluation: Evaluation
-    tables: dict[str, Table]
+    tables: dict[str, ResultTable]
 
 
 class EvaluationPage(QWidget):
@@ -92,7 +92,7 @@ class EvaluationPage(QWidget):
         self.view.offer((name, name) for name in [*findings.tables, _BY_ATTRIBUTE, _WRONG])
         self.trial.offer((trial.name, trial.name) for trial in evaluation.trials)
         view, trial = self.view.value, evaluation.trials[self.trial.currentIndex()]
-        of_trial: dict[str, Callable[..., Table]] = {
+        of_trial: dict[str, Callable[..., ResultTable]] = {
             _BY_ATTRIBUTE: report.attributes_table,
             _WRONG: report.wrong_table,
         }
@@ -105,7 +105,7 @@ class EvaluationPage(QWidget):
         if view == _TOPICS:
             self._draw(table)
 
-    def _draw(self, table: Table) -> None:
+    def _draw(self, table: ResultTable) -> None:
         self.chart.start("Topics (solid: product, dashed: sum)", "F1")
         self.chart.setFixedHeight(_CHART_LINES * self.fontMetrics().height())
         topics, *scores = ([cell.value for cell in cells] for cells in zip(*table.rows, strict=True))

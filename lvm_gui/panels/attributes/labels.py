@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from lvm_core.attributes.labels import Label, relabelled
-from lvm_core.formats.phrase_tables import Labelled, read_labels, write_labels
-from lvm_core.formats.summary import counted
-from lvm_core.report.table import Cell, Table
-from lvm_core.study.edits import set_phrase_labels
+from lvm_core.formats.tabular.phrases import Labelled, read_labels, write_labels
+from lvm_core.study.edits.settings import set_phrase_labels
+from lvm_core.tables.table import Cell, ResultTable
+from lvm_core.wording import counted
 from lvm_gui.dialogs.files import ask_for_file, ask_where_to_save
 from lvm_gui.panels.attributes.method import save_in_background
 from lvm_gui.widgets.basics import button, column, label, row, say
@@ -52,7 +52,9 @@ class LabelsPage(QWidget):
             [Cell(str(phrase)), Cell(", ".join(attributes)), Cell(coder)][:columns]
             for phrase, attributes, coder in self._shown
         ]
-        self.table.show_table(Table("Labelled phrases", ["Phrase", "Attribute", "Coder"][:columns], rows))
+        self.table.show_table(
+            ResultTable("Labelled phrases", ["Phrase", "Attribute", "Coder"][:columns], rows)
+        )
         for widget in self.table, self.export, self.clear:
             widget.setVisible(bool(labels))
         cut = f" These are the latest {_MOST_ROWS:,}." if len(labels) > _MOST_ROWS else ""

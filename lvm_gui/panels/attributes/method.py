@@ -19,9 +19,9 @@ from lvm_core.attributes.selector import Selector
 from lvm_core.attributes.topics import MAX_TOPICS
 from lvm_core.encoder import files as encoder_files
 from lvm_core.formats.background import background_counts, write_counts
-from lvm_core.formats.phrase_tables import read_inventory
+from lvm_core.formats.tabular.phrases import read_inventory
 from lvm_core.progress import Progress
-from lvm_core.study.edits import set_attribute_choices
+from lvm_core.study.edits.settings import set_attribute_choices
 from lvm_gui.dialogs.encoder import with_encoder
 from lvm_gui.dialogs.files import ask_for_file, ask_for_files, ask_for_folder, ask_where_to_save
 from lvm_gui.widgets.basics import Choice, box, button, column, label, literal, row, say

@@ -12,11 +12,11 @@ from lvm_core.attributes.selection import SIGNS, is_flat, shares_of
 from lvm_core.attributes.selector import Analysis
 from lvm_core.corpus.codebook import name_key
 from lvm_core.errors import InputError
-from lvm_core.formats.phrase_tables import split_attributes
+from lvm_core.formats.tabular.phrases import split_attributes
 from lvm_core.progress import Progress
-from lvm_core.report import attribute_tables as report
-from lvm_core.report.table import Table
-from lvm_core.study.edits import set_phrase_labels
+from lvm_core.study.edits.settings import set_phrase_labels
+from lvm_core.tables import attributes as report
+from lvm_core.tables.table import ResultTable
 from lvm_gui.panels.attributes.method import MethodForm
 from lvm_gui.theme import theme
 from lvm_gui.widgets.bars import Bar, BarChart
@@ -71,7 +71,7 @@ class PhrasePage(QWidget):
             self._show_hint(_INTRODUCTION)
             return
 
-        def work(_: Progress) -> tuple[Analysis, Table]:
+        def work(_: Progress) -> tuple[Analysis, ResultTable]:
             analysis = built.selector.analyse(parse_phrase(text))
             shown = [analysis.attributes[at] for at in report.components(analysis)]
             return analysis, report.evidence_table(
@@ -97,7 +97,7 @@ class PhrasePage(QWidget):
         say(self.hint, text)
         self._findings.hide()
 
-    def _show(self, analysis: Analysis, evidence: Table) -> None:
+    def _show(self, analysis: Analysis, evidence: ResultTable) -> None:
         same_phrase = self.analysis is not None and self.analysis.phrase == analysis.phrase
         self.analysis = analysis
         self.hint.hide()

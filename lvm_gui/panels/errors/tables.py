@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from lvm_core.analysis.mistakes import confusions, culprits, find_mistakes
 from lvm_core.arrays import MISSING, Ints, Mask
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.progress import Progress
-from lvm_core.report.table import Cell, Table, count_cell, number_cell
-from lvm_core.study.mistakes import confusions, culprits, find_mistakes
 from lvm_core.study.results import Results
+from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
 from lvm_gui.widgets.links import Link, LinkedTable, link_to
 
 _LONGEST = 200
@@ -41,7 +41,7 @@ def by_category(corpus: Corpus, results: Results | None) -> LinkedTable:
             links[row, field] = link_to(title if column is None else f"{title}: {names[row]}", cells, column)
     note = "A false alarm is a code that only the model gave; a miss, one that only the coder gave."
     header = ["Category", *(heading for (heading, _), _ in kinds)]
-    return LinkedTable(Table("Errors by category", header, rows, [note]), links, corpus.categories)
+    return LinkedTable(ResultTable("Errors by category", header, rows, [note]), links, corpus.categories)
 
 
 def by_trigger(results: Results, column: int | None, progress: Progress) -> LinkedTable:
@@ -53,7 +53,9 @@ def by_trigger(results: Results, column: int | None, progress: Progress) -> Link
         links[row, 2] = Link(f"False alarms for {name} from “{word}”", wrong.copy, category)
         links[row, 3] = Link(f"Rightly coded {name} from “{word}”", right.copy, category)
     note = "Each code is put down to its strongest trigger. Why and Words let you ignore a misleading one."
-    table = Table("Triggers of false alarms", ["Category", "Trigger", "False alarms", "Right"], rows, [note])
+    table = ResultTable(
+        "Triggers of false alarms", ["Category", "Trigger", "False alarms", "Right"], rows, [note]
+    )
     return LinkedTable(table, links, [results.categories[culprit.column] for culprit in found])
 
 
@@ -72,12 +74,14 @@ def by_confusion(results: Results, column: int | None, progress: Progress) -> Li
         rows.append([*map(Cell, names), count_cell(counts[missed, given])])
         links[row, 2] = Link("{} taken for {}".format(*names), partial(confused, missed, given), given)
     note = "Sentences in which the model missed one category and wrongly gave another."
-    table = Table("Confused categories", ["The coder gave", "The model gave", "Sentences"], rows, [note])
+    table = ResultTable(
+        "Confused categories", ["The coder gave", "The model gave", "Sentences"], rows, [note]
+    )
     return LinkedTable(table, links, [categories[missed] for missed, _ in pairs])
 
 
 def by_document(results: Results, column: int | None, progress: Progress) -> LinkedTable:
-    sentences, mistakes = results.corpus.sentences, find_mistakes(results.corpus, results)
+    sentences, mistakes = results.corpus.units, find_mistakes(results.corpus, results)
     columns = slice(None) if column is None else [column]
     kinds: dict[str, Any] = {
         "False alarms": mistakes.false_alarms[:, columns].any(axis=1),
@@ -101,4 +105,4 @@ def by_document(results: Results, column: int | None, progress: Progress) -> Lin
         for field, (title, chosen) in enumerate(kinds.items(), 2):
             links[row, field] = Link(f"{title} in {name}", partial(within, document, chosen), column)
     note = "“Wrong” is the share of a document's scored sentences that have a false alarm or a miss."
-    return LinkedTable(Table("Errors by document", ["Document", "Wrong", *kinds], rows, [note]), links)
+    return LinkedTable(ResultTable("Errors by document", ["Document", "Wrong", *kinds], rows, [note]), links)

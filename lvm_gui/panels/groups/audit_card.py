@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSpinBox
 
 from lvm_core.arrays import Ints
 from lvm_core.errors import InputError
-from lvm_core.study import edits, edits_codebook
 from lvm_core.study.audit import USUAL_SIZE, Audit
+from lvm_core.study.edits import codebook as edits_codebook
+from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.edit import together
 from lvm_gui.widgets.basics import box, button, column, label, row, say, with_role
 from lvm_gui.workspace import Workspace
 
@@ -98,7 +100,7 @@ class AuditCard(QFrame):
                 results.probabilities, self.size_box.value(), workspace.project.settings.seed
             )
             workspace.changed.connect(self._resume, Qt.ConnectionType.SingleShotConnection)
-            workspace.apply_large(edits.together(draw.label, adopt, draw))
+            workspace.apply_large(together(draw.label, adopt, draw))
 
     def _resume(self) -> None:
         if len(rows := self._rows_to_code()) and self._has_coder():

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QColor
 
 from lvm_core.report.charts import MAX_TIME_TICKS, percent_scale, spaced
-from lvm_core.report.table import number_cell
+from lvm_core.tables.table import number_cell
 from lvm_gui.panels.groups.figures import Figure
 from lvm_gui.theme import theme
 from lvm_gui.widgets.charts import Chart

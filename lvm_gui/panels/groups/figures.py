@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lvm_core.analysis.groups import Groups, document_shares
 from lvm_core.arrays import YES, Floats
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.colours import tags_of
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.intervals import Estimate
-from lvm_core.report import group_tables
-from lvm_core.report.table import Cell, Table, number_cell
-from lvm_core.study.groups import Groups, document_shares
+from lvm_core.tables import groups as group_tables
+from lvm_core.tables.table import Cell, ResultTable, number_cell
 from lvm_gui.widgets.links import Link, LinkedTable
 
 MAX_BARS_IN_A_ROW = 4
@@ -95,10 +95,10 @@ def documents(corpus: Corpus, groups: Groups, columns: Sequence[int], page: int)
     single = len(columns) == 1
     order = np.argsort(-values[:, 0], kind="stable") if single else np.arange(len(values))
     shown = order[page * DOCUMENTS_A_PAGE : (page + 1) * DOCUMENTS_A_PAGE].tolist()
-    names = [corpus.sentences.documents[document].name for document in shown]
+    names = [corpus.units.documents[document].name for document in shown]
 
     def link_at(line: int, number: int) -> Link:
-        rows, column = corpus.sentences.rows_of(shown[line]), columns[number]
+        rows, column = corpus.units.rows_of(shown[line]), columns[number]
         title = f"{groups.categories[column].name}: {names[line]}"
         return Link(title, lambda: rows[groups.codes[rows, column] == YES], column)
 
@@ -109,7 +109,7 @@ def documents(corpus: Corpus, groups: Groups, columns: Sequence[int], page: int)
     by_model = groups.by_model[list(columns)].any()
     title = _title("Share of sentences", by_model)
     notes = ["Uncorrected: an audit holds too few sentences of each document to correct it."] * int(by_model)
-    table = Table(title, ["Document", *_names(groups, columns)], rows, notes)
+    table = ResultTable(title, ["Document", *_names(groups, columns)], rows, notes)
     return Figure(
         Shape.BARS if single else Shape.HEAT_MAP,
         title,
@@ -146,7 +146,7 @@ def _link(groups: Groups, chosen: Sequence[int], column: int) -> Link:
 
 
 def _linked(
-    table: Table, count: int, link_at: Callable[[int, int], Link], categories: Sequence[Category] = ()
+    table: ResultTable, count: int, link_at: Callable[[int, int], Link], categories: Sequence[Category] = ()
 ) -> LinkedTable:
     """The last `count` columns hold the figures."""
     first = len(table.header) - count

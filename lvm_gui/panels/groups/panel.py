@@ -7,10 +7,10 @@ from typing import NamedTuple
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
+from lvm_core.analysis.groups import Groups, compare_groups, grouping_variables, is_audited
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.progress import Progress
-from lvm_core.report.group_tables import basis_of
-from lvm_core.study.groups import Groups, compare_groups, grouping_variables, is_audited
+from lvm_core.tables.groups import basis_of
 from lvm_gui.panels.groups import figures
 from lvm_gui.panels.groups.audit_card import AuditCard
 from lvm_gui.panels.groups.charts import ShareMap, TimeLine
@@ -140,7 +140,7 @@ class GroupsPanel(Panel):
         self.variable.choose(groups.variable)
         self.scope.choose(groups.general)
         self.category.offer(_category_choices([category.name for category in groups.categories]))
-        count = len(counted.corpus.sentences.documents)
+        count = len(counted.corpus.units.documents)
         self.page.offer(
             (f"{start + 1:,} to {min(start + DOCUMENTS_A_PAGE, count):,} of {count:,}", page)
             for page, start in enumerate(range(0, count, DOCUMENTS_A_PAGE))

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from lvm_core.evaluation.comparison import Design
 from lvm_core.evaluation.durations import expected_seconds, roughly
 from lvm_core.evaluation.learning import SHARES, LearningCurve, learning_curve
-from lvm_core.report.score_tables import learning_table
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
+from lvm_core.tables.scores import learning_table
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import box, button, column, label, row, say
 from lvm_gui.widgets.charts import Chart

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from lvm_core.evaluation.assessment import assess
 from lvm_core.evaluation.scores import outcomes, rows_behind
 from lvm_core.progress import Progress
-from lvm_core.report.score_tables import MEASURE_NAMES, SENTENCES_BEHIND, score_table
-from lvm_core.report.table import Cell, Table
 from lvm_core.study.results import Results
+from lvm_core.tables.scores import MEASURE_NAMES, SENTENCES_BEHIND, score_table
+from lvm_core.tables.table import Cell, ResultTable
 from lvm_gui.theme import theme
 from lvm_gui.widgets.bars import BarChart, bar_of
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row, say
@@ -63,7 +63,7 @@ class ScoresPage(QWidget):
             owner=self,
         )
 
-    def _show(self, results: Results, table: Table | None) -> None:
+    def _show(self, results: Results, table: ResultTable | None) -> None:
         self._shown = results
         self._figures.setVisible(table is not None)
         self._remedy.setVisible(table is None and len(results.corpus) > 0)
@@ -107,7 +107,7 @@ class ScoresPage(QWidget):
         self._workspace.show_sentences(f"{name}: {SENTENCES_BEHIND[measure]}", rows, line if single else None)
 
 
-def _tabulate(results: Results, progress: Progress) -> Table | None:
+def _tabulate(results: Results, progress: Progress) -> ResultTable | None:
     truth, predicted = results.truth, results.predicted
     progress(0.3)  # While someone codes, a newer request has often replaced this one by now.
     assessment = assess(truth, [predicted], results.run.folds.group_of, results.averaged)

@@ -10,10 +10,10 @@ from lvm_core.arrays import Codes
 from lvm_core.corpus.codebook import Category
 from lvm_core.evaluation.curves import CALIBRATION_BINS, Ranking
 from lvm_core.evaluation.scores import outcomes, rows_behind, score
-from lvm_core.report.score_tables import HAND_SET_NOTE, MEASURE_NAMES, SENTENCES_BEHIND, why_undefined
-from lvm_core.report.table import Table, count_cell, number_cell
-from lvm_core.study.edits import set_averaged, set_threshold
+from lvm_core.study.edits.settings import set_averaged, set_threshold
 from lvm_core.study.results import Results
+from lvm_core.tables.scores import HAND_SET_NOTE, MEASURE_NAMES, SENTENCES_BEHIND, why_undefined
+from lvm_core.tables.table import ResultTable, count_cell, number_cell
 from lvm_gui.panels.metrics.curves import CalibrationChart, PrecisionRecallChart
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row, say
@@ -139,7 +139,7 @@ class ThresholdPage(QWidget):
         cells += [count_cell(count[0]) for count in scores.counts[: len(_COUNTS)]]
         mark = " *" * (self._column in results.hand_set)
         header = *MEASURE_NAMES[:2], MEASURE_NAMES.f1 + mark, *_COUNTS
-        table = Table("Scores at this threshold", header, [cells], [HAND_SET_NOTE] if mark else [])
+        table = ResultTable("Scores at this threshold", header, [cells], [HAND_SET_NOTE] if mark else [])
         self.figures.show_table(table, is_link=lambda _, place: not cells[place].undefined)
         self.curve.show_threshold(precision, recall)
         self.calibration.show_threshold(self.value.value())

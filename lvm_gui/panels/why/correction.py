@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from lvm_core.arrays import MISSING, YES
 from lvm_core.corpus.coding import is_consensus, is_model
-from lvm_core.study import edits_coding
+from lvm_core.study.edits import coding as edits_coding
 from lvm_gui.reader.coding import apply_code
 from lvm_gui.widgets.basics import button, label, row
 from lvm_gui.wording import short_name

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from lvm_core.formats.summary import counted
-from lvm_core.study import edits
+from lvm_core.analysis.words import Lesson, lesson
+from lvm_core.study.edits import settings as edits
 from lvm_core.study.results import Results
-from lvm_core.study.words import Lesson, lesson
+from lvm_core.wording import counted
 from lvm_gui.widgets.basics import button, column, label, row, say
 from lvm_gui.workspace import Workspace
 
@@ -49,7 +49,7 @@ class WordLesson(QWidget):
             if total
             else "It stood in no training sentence."
         )
-        texts = sorted(results.corpus.sentences.texts_of(found.coded[:50]), key=len)[:_EXAMPLES]
+        texts = sorted(results.corpus.units.texts_of(found.coded[:50]), key=len)[:_EXAMPLES]
         say(self._examples, "\n".join(f"“{_shortened(text)}”" for text in texts))
         for link, rows, text in (
             (self.coded, found.coded, "coded"),

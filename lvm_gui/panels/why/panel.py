@@ -9,8 +9,8 @@ from lvm_core.arrays import Ints
 from lvm_core.corpus.colours import tags_of
 from lvm_core.models.explanation import Explanation
 from lvm_core.progress import Progress
-from lvm_core.report import reasons
 from lvm_core.study.results import Results
+from lvm_core.tables import reasons
 from lvm_gui.panels.why.correction import Correction
 from lvm_gui.panels.why.gauges import Gauge, Gauges
 from lvm_gui.panels.why.lesson import WordLesson
@@ -88,7 +88,7 @@ class WhyPanel(Panel):
     def refresh(self) -> None:
         results, sentence = self.workspace.results, self.workspace.row
         assert results
-        text = self.workspace.trial if sentence is None else results.corpus.sentences.texts[sentence]
+        text = self.workspace.trial if sentence is None else results.corpus.units.texts[sentence]
         self.workspace.tasks.start(
             lambda progress: _examine(results, sentence, text, progress),
             self._show,

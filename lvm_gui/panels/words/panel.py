@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from lvm_core.formats.summary import counted
+from lvm_core.analysis.words import Entries, Vocabulary, vocabulary
 from lvm_core.progress import Progress
-from lvm_core.study import edits
-from lvm_core.study.words import Entries, Vocabulary, vocabulary
+from lvm_core.study.edits import settings as edits
+from lvm_core.wording import counted
 from lvm_gui.panels.words import tables
 from lvm_gui.widgets.basics import Choice, ShortLabel, box, button, column, label, literal, row, search_box
 from lvm_gui.widgets.links import LinkedTable, LinkedView

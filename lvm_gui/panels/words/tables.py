@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from lvm_core.report.table import Cell, Table, count_cell, number_cell
-from lvm_core.study.words import Entries, Vocabulary
+from lvm_core.analysis.words import Entries, Vocabulary
+from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
 from lvm_gui.widgets.links import Link, LinkedTable
 
 _LONGEST = 300
@@ -39,7 +39,9 @@ def entries_table(vocabulary: Vocabulary, entries: Entries, column: int) -> Link
         links[row, 2] = Link(
             f"Sentences with “{name}”", partial(vocabulary.rows_with, previous, word), column
         )
-    return LinkedTable(Table("Words", ["Word", "Strength", "Occurs", "Held-out\nprecision"], rows), links)
+    return LinkedTable(
+        ResultTable("Words", ["Word", "Strength", "Occurs", "Held-out\nprecision"], rows), links
+    )
 
 
 def previous_words_table(vocabulary: Vocabulary, word: int, column: int) -> LinkedTable:
@@ -58,7 +60,7 @@ def previous_words_table(vocabulary: Vocabulary, word: int, column: int) -> Link
             f"Sentences with “{name}”", partial(vocabulary.rows_with, previous, word), column
         )
     return LinkedTable(
-        Table("Previous words", ["After another word", "Strength", "Change", "Occurs"], rows), links
+        ResultTable("Previous words", ["After another word", "Strength", "Change", "Occurs"], rows), links
     )
 
 

@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from lvm_core import LatentValueModel
 from lvm_core.evaluation.folds import make_folds
 from lvm_core.evaluation.held_out import coded_rows, cross_validate
-from lvm_core.formats.importing import read_corpus
+from lvm_core.importing.corpus import read_corpus
 from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.latent import warm_up
 from lvm_core.models.settings import ModelSettings
@@ -31,7 +31,7 @@ def pipeline():
 
 def read(table):
     corpus = read_corpus([table]).corpus
-    return corpus.sentences.texts, corpus.training_codes(), corpus.sentences.document_of
+    return corpus.units.texts, corpus.training_codes(), corpus.units.document_of
 
 
 class Ours:
@@ -120,7 +120,7 @@ def sampler(table):
 
 def leave_one_out(table):
     corpus = read_corpus([table]).corpus
-    codes, texts = corpus.training_codes(), corpus.sentences.texts
+    codes, texts = corpus.training_codes(), corpus.units.texts
     warm_up()
     start = time.perf_counter()
     folds = make_folds(corpus, coded_rows(codes), None)
@@ -148,7 +148,7 @@ def attributes(folder):
     start = time.perf_counter()
     from lvm_core.attributes.labelling import label_phrases
 
-    phrases = label_phrases(read_corpus([folder]).corpus.sentences.texts)
+    phrases = label_phrases(read_corpus([folder]).corpus.units.texts)
     tell(f"read and label {len(phrases):,} phrases", time.perf_counter() - start)
 
 

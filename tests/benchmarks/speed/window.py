@@ -89,7 +89,8 @@ def study(table):
 
     import numpy as np
 
-    from lvm_core.study import edits, exporting
+    from lvm_core.study import exporting
+    from lvm_core.study.edits import settings as edits
     from lvm_gui.actions.file import open_paths
     from lvm_gui.dialogs.importing.dialog import ImportDialog
     from lvm_gui.side_panels import PANELS

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lvm_core.arrays import MISSING, Mask
-from lvm_core.corpus.corpus import Corpus, Document, Sentences
+from lvm_core.corpus.corpus import Corpus, Document, Units
 from lvm_core.errors import InputError
-from lvm_core.formats.coded_table import layers_of
+from lvm_core.formats.layers import layers_of
 from lvm_core.text.languages import LANGUAGES
 
 ORIGIN = "LVM Explorer"
@@ -34,7 +34,7 @@ def _checksums(documents: Sequence[Document]) -> list[int]:
 
 
 def record_text(corpus: Corpus, codes: Sequence[str]) -> str:
-    sentences = corpus.sentences
+    sentences = corpus.units
     fields = {
         "version": VERSION,
         "language": corpus.language,
@@ -88,5 +88,5 @@ def _record(fields: dict, documents: Sequence[Document]) -> Record:
     for coder, packed in fields["read"].items():
         bits = np.unpackbits(np.frombuffer(base64.b64decode(packed), np.uint8))
         read[coder] = bits[: count * len(codes)].reshape(count, len(codes)).astype(bool)
-    sentences = Sentences(named, document_of, starts, ends, ids)
+    sentences = Units(named, document_of, starts, ends, ids)
     return Record(Corpus(sentences, (), {}, variables, memos, picked, fields["language"]), codes, read)

@@ -1,0 +1,73 @@
+"""Each document at a glance: how often it has each category, and who coded it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lvm_core.arrays import MISSING, YES, Codes, Ints, Mask
+from lvm_core.corpus.codebook import Codebook
+from lvm_core.corpus.coding import no_codes, overlay
+from lvm_core.corpus.corpus import Units
+from lvm_core.progress import SILENT, Progress
+from lvm_core.study.project import Project
+from lvm_core.study.results import Results
+
+
+class Overview(NamedTuple):
+    sentences: Units
+    categories: Codebook
+    counts: Ints
+    """Shape (documents, categories): the hand codes, and the model's where there are none."""
+    coded: dict[str, Ints]
+    """By coder, how many of each document's sentences they coded."""
+
+    def coders_of(self, document: int) -> list[str]:
+        return [coder for coder, counts in self.coded.items() if counts[document]]
+
+
+def overview_of(
+    project: Project, results: Results | None, only: str | None = None, progress: Progress = SILENT
+) -> Overview:
+    """With `only`, nothing but that coder's own codes."""
+    corpus, sentences = project.corpus, project.corpus.units
+    coders = [coder for coder in corpus.humans if only is None or coder == corpus.coder_named(only)]
+    categories = results.categories if results else corpus.categories
+    codes: Codes = no_codes(len(corpus), len(categories))
+    if only is None or coders:
+        codes[:, : len(corpus.categories)] = corpus.training_codes(
+            project.truth_coder if only is None else only
+        )
+    progress(0.3)
+    if results:
+        codes = overlay(codes, results.predicted)
+
+    def by_document(chosen: Mask) -> Ints:
+        return np.bincount(sentences.document_of[chosen], minlength=len(sentences.documents))
+
+    counts = np.zeros((len(sentences.documents), len(categories)), np.int32)
+    for column in progress.over(range(len(categories))):
+        counts[:, column] = by_document(codes[:, column] == YES)
+    coded = {coder: by_document((corpus.codings[coder].latest != MISSING).any(axis=1)) for coder in coders}
+    return Overview(sentences, categories, counts, coded)
+
+
+def find_documents(overview: Overview, text: str, order: str | int) -> Ints:
+    """Those that contain `text`, by "name", "length", least "coded", or most of the category with an id."""
+    documents = overview.sentences.documents
+    sizes = np.maximum(np.diff(overview.sentences.bounds), 1)
+    ids = [category.id for category in overview.categories]
+    keys: np.ndarray = np.arange(len(documents))
+    if order == "name":
+        keys = np.argsort(sorted(keys.tolist(), key=lambda number: documents[number].name.casefold()))
+    elif order == "length":
+        keys = -sizes
+    elif order == "coded":
+        keys = np.max([np.zeros_like(sizes), *overview.coded.values()], axis=0) / sizes
+    elif isinstance(order, int) and order in ids:
+        keys = -overview.counts[:, ids.index(order)] / sizes
+    found = np.argsort(keys, kind="stable")
+    if not text.strip():
+        return found
+    matches = np.zeros(len(documents), bool)
+    matches[overview.sentences.document_of[overview.sentences.containing(text)]] = True
+    return found[matches[found]]

@@ -1,0 +1,1 @@
+"""Write a corpus and its codes for other programs."""

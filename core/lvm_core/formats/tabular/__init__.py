@@ -1,0 +1,1 @@
+"""Tables of any format, as headings and columns of text."""

@@ -1,0 +1,107 @@
+"""The rows around a table's data: titles, a header of one or more rows, its repeats, and totals."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lvm_core.arrays import Mask
+from lvm_core.formats.tabular.columns import Column
+from lvm_core.formats.tabular.headings import heading_key
+
+Cells = Sequence[str]
+
+_NUMBER = re.compile(r"(?=.*\d)[\d.,%\s+eE-]+")
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
+_STATISTIC = re.compile(r"(mean|average|count|n|%|percent(age)?|share):?", re.IGNORECASE)
+_MOST_TOTALS = 5
+
+
+class Header(NamedTuple):
+    headings: list[str]
+    start: int
+    stop: int
+    """The position of the first row of data."""
+
+
+def find_header(rows: Sequence[Cells], expected: Collection[str]) -> Header:
+    """Among the first rows of a table that are not empty."""
+    start = _header_position(rows, expected)
+    headings, stop = _spaced(rows[start]), start + 1
+    if rows[stop:] and _are_subheadings(headings, below := _spaced(rows[stop])):
+        for number in _spanned(headings, below):
+            headings[number] = below[number]
+        stop += 1
+    else:
+        stop += _qualtrics_rows(headings, rows[stop : stop + 2])
+    return Header(headings, start, stop)
+
+
+def _spaced(cells: Cells) -> list[str]:
+    return [" ".join(cell.split()) for cell in cells]
+
+
+def _header_position(rows: Sequence[Cells], expected: Collection[str]) -> int:
+    """A row with an expected heading that is about as wide as the table, or else the first full row."""
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    enough = max(Counter(reversed(widths)).most_common(1)[0][0], 0.7 * max(widths))
+    known = [len({heading_key(cell) for cell in row if len(cell) < 100} & {*expected}) for row in rows]
+    full = next(number for number, width in enumerate(widths) if width >= enough)
+    upper = [n for n in range(min(full + 1, len(rows) - 1)) if _are_subheadings(rows[n], rows[n + 1])]
+    # A row of data can hold such a word too, but the header is never far below the first full row.
+    last = full + (10 if enough == 1 else 1)
+    named = [n for n in range(len(rows)) if known[n] and (2 * widths[n] > enough or n in upper)]
+    named = [n for n in named if n <= last or known[n] > 1 or widths[n] > max(widths[:n])]
+    return max(named, key=lambda n: (widths[n] >= enough, known[n]), default=min([*upper, full]))
+
+
+def _are_subheadings(headings: Cells, below: Cells) -> bool:
+    """As where "Values" spans "Justice" and "Freedom", with nothing below the other headings."""
+    if "Open-Ended Response" in below:  # SurveyMonkey's second row.
+        return True
+    headings, below = _spaced(headings), _spaced(below)
+    spanned = _spanned(headings, below)
+    names = [cell for cell in below if cell]
+    has_others = any(heading for number, heading in enumerate(headings) if number not in spanned)
+    are_names = all(name[1:] and not _NUMBER.fullmatch(name) for name in names)
+    return has_others and are_names and len(names) == len(spanned) > 1
+
+
+def _spanned(headings: Cells, below: Cells) -> set[int]:
+    """The columns that share a heading above cells of their own."""
+    pairs = enumerate(zip(headings, below, strict=False))
+    bare = {number for number, (heading, cell) in pairs if number and cell and not heading}
+    return bare | {number - 1 for number in bare if below[number - 1]}
+
+
+def _qualtrics_rows(headings: Cells, below: Sequence[Cells]) -> int:
+    """Qualtrics gives the wording of each question below its name, and in CSV a row of ids below that."""
+    for number, row in enumerate(below, 1):
+        if row[0].startswith('{"ImportId"'):
+            return number
+    return int(any(("StartDate", "Start Date") in zip(headings, row, strict=False) for row in below[:1]))
+
+
+def repeated_headers(columns: Sequence[Column]) -> Mask:
+    """Files that were joined end to end repeat their header."""
+    repeats = np.full(len(columns[0].index), len(columns) > 1)
+    for column in columns:
+        if column.name not in column.values:
+            return np.zeros_like(repeats)
+        repeats &= column.index == column.values.index(column.name)
+    return repeats
+
+
+def totals(columns: Sequence[Column]) -> Mask:
+    """The last rows, where each is a word such as "Total" followed by numbers."""
+    found = np.zeros(len(columns[0].index), bool)
+    for row in reversed(range(1, len(found))[-_MOST_TOTALS:]):
+        label, *numbers = [cell for column in columns if (cell := column.cell(row))] or [""]
+        # "Average" may also be somebody's answer, but then only codes follow it.
+        is_label = _TOTAL.fullmatch(label) or (_STATISTIC.fullmatch(label) and {*numbers} - {"0", "1"})
+        if not (is_label and numbers and all(map(_NUMBER.fullmatch, numbers))):
+            break
+        found[row] = True
+    return found

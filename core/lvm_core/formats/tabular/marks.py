@@ -1,0 +1,136 @@
+"""What a cell says of a code: the ways people write yes and no, and the ways they list codes."""
+
+import ast
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lvm_core.arrays import MISSING, NO, YES, Codes
+from lvm_core.corpus.codebook import name_key
+from lvm_core.formats.tabular.columns import Column
+
+BLANK, ODD = -2, -3
+
+_TICKS = {"✓", "✔", "☑", "✅"}
+_CROSSES = {"x", "×", "✗", "✘", "☒", "❌"}
+_YES = "yes, y, true, ja, wahr, oui, vrai, sí, si, sì, sim, verdadero, vero, waar"
+_NO = "no, n, false, nein, falsch, non, faux, não, nee, nej, falso, onwaar, ☐"
+_WORDS = {
+    **dict.fromkeys(_YES.split(", "), YES),
+    **dict.fromkeys(_NO.split(", "), NO),
+    **dict.fromkeys(_TICKS | _CROSSES, YES),
+    **dict.fromkeys(["na", "n/a", "#n/a", "<na>", "nan", "null", "."], MISSING),
+    **dict.fromkeys(["", "-", "–", "—"], BLANK),
+}
+_MOST_SPELLINGS = 200
+_LIST_SEPARATOR = re.compile(r"[;|\n]|(?<=\w)#(?=\w)")
+
+
+def _plain(value: str) -> str:
+    return unicodedata.normalize("NFKC", value).strip().casefold().removesuffix("\ufe0f")
+
+
+def _mark(word: str) -> int:
+    try:
+        return _WORDS[word] if word in _WORDS else {0.0: NO, 1.0: YES}.get(float(word.replace(",", ".")), ODD)
+    except ValueError:
+        return _WORDS.get(word.rstrip("."), ODD)
+
+
+def marks_of(column: Column) -> Codes:
+    """For each of the column's values: YES, NO, MISSING, BLANK or ODD."""
+    words = [_plain(value) for value in column.values]
+    # Beside a tick a cross may mean no, and beside a Y an X may be a name.
+    doubtful = _CROSSES if {*words} & {*_TICKS, "y"} else ()
+    letters = {"t": YES, "f": NO} if {"t", "f"} <= {*words} else {}
+    return np.array([ODD if word in doubtful else letters.get(word, _mark(word)) for word in words], np.int8)
+
+
+def holds_codes(column: Column) -> bool:
+    """Whether it is all yes and no, or so nearly that the rest must be slips."""
+    if len(column.values) > _MOST_SPELLINGS:
+        return False
+    marks, counts = marks_of(column), column.counts
+    yes, no, odd, blank = (int(counts[marks == mark].sum()) for mark in (YES, NO, ODD, BLANK))
+    if not odd:
+        return yes + no > 0
+    if {*map(_plain, column.values)} & _TICKS:
+        return yes > 0
+    # A short column has too few cells for a share to tell. There, 1s and a 2 with no 0 or blank are a count.
+    return odd * 9 <= yes + no or (no + blank > 0 and odd <= 2 and odd * 2 <= yes + no)
+
+
+def has_words(column: Column) -> bool:
+    return any(re.search(r"[^\W\d]", value) for value in column.values[:100])
+
+
+def is_missing(value: str) -> bool:
+    return _WORDS.get(_plain(value)) == MISSING
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+Listed = list[tuple[str, Span | None]]
+"""The names in a cell, each with the passage that it was given to, if the cell says."""
+
+
+def listed_codes(column: Column) -> list[Listed]:
+    """For each of the column's values, the codes that it lists."""
+    parsed = [_parsed_list(value) for value in column.values]
+    # Among names a 0 says that none applies. Among numbers it is a code like the others.
+    empty = {word for word, mark in _WORDS.items() if mark in (BLANK, MISSING)} | {"0" * has_words(column)}
+    pieces = [
+        [] if items is not None or _plain(value) in empty else _split(_LIST_SEPARATOR, value)
+        for value, items in zip(column.values, parsed, strict=True)
+    ]
+    commas = _comma_lists({*(piece for cell in pieces for piece in cell)}, column)
+    return [
+        [(name, None) for piece in cell for name in commas.get(piece, [piece])] if items is None else items
+        for cell, items in zip(pieces, parsed, strict=True)
+    ]
+
+
+def _split(separator: re.Pattern[str] | str, value: str) -> list[str]:
+    return [" ".join(piece.split()) for piece in re.split(separator, value) if piece.strip()]
+
+
+def _comma_lists(pieces: set[str], column: Column) -> dict[str, Sequence[str]]:
+    """A comma may also be part of a name. It separates where the parts turn up without each other."""
+    parts = {piece: _split(",", piece) for piece in pieces}
+    uses = Counter(part for key in {*map(name_key, pieces)} for part in _split(",", key))
+    if any(map(_LIST_SEPARATOR.search, column.values)):
+        alone = {*map(name_key, pieces)}
+        return {piece: names for piece, names in parts.items() if {*map(name_key, names)} <= alone}
+    plural = column.name.casefold().endswith("s")
+    return dict(parts) if plural or any(times > 1 for times in uses.values()) else {}
+
+
+def _parsed_list(value: str) -> Listed | None:
+    """A list as JSON or Python writes it: of names, of [start, end, name], or of objects with a label."""
+    if not (value.startswith("[") and value.endswith("]")):
+        return None
+    for parse in json.loads, ast.literal_eval:
+        try:
+            return [code for item in parse(value) if (code := _parsed_item(item))[0]]
+        except (ValueError, SyntaxError, TypeError, KeyError, RecursionError, MemoryError, OverflowError):
+            continue
+    return [(name, None) for name in _split(",", value[1:-1])]
+
+
+def _parsed_item(item: Any) -> tuple[str, Span | None]:
+    span = None
+    if isinstance(item, dict):
+        start, end = item.get("start_offset", item.get("start")), item.get("end_offset", item.get("end"))
+        item = item["label"] if start is None else (start, end, item["label"])
+    if isinstance(item, list | tuple):
+        start, end, item = item
+        span = Span(int(start), int(end))
+    return " ".join(str(item).split()), span

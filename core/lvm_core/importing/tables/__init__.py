@@ -1,0 +1,1 @@
+"""The units, codes and coders of an imported table."""

@@ -1,0 +1,1 @@
+"""The project file, its lock and its migrations."""

@@ -1,0 +1,1 @@
+"""Results as tables and words, for the window, the commands and the report."""
