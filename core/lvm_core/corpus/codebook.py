@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-MAX_CATEGORIES = 64
+MAX_CATEGORIES = 500
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lvm_core.arrays import MISSING, Codes, Ints
-from lvm_core.corpus.codebook import MAX_CATEGORIES, Codebook
+from lvm_core.corpus.codebook import Codebook
 from lvm_core.errors import InputError
 from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.fingerprints import fingerprints
@@ -15,6 +15,7 @@ from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
 
 VOCABULARY_SAMPLE = 2000
+MAX_CATEGORIES = 64
 
 
 def train(

@@ -10,9 +10,9 @@ import numpy as np
 from numba import njit
 
 from lvm_core.arrays import Floats, Ints, Mask, bounds_of
-from lvm_core.corpus.codebook import MAX_CATEGORIES
 from lvm_core.models.latent.priors import StatePrior
 from lvm_core.models.latent.tokens import Tokens, runs
+from lvm_core.models.training import MAX_CATEGORIES
 
 NONE = -1
 _STATES = [(NONE, NONE)] + [(low, high) for high in range(MAX_CATEGORIES) for low in range(NONE, high)]
