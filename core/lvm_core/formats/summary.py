@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from lvm_core.formats.doubts import Doubt
 from lvm_core.formats.tabular.writing import write_table
 from lvm_core.wording import counted, listed
 
@@ -32,6 +33,8 @@ class Summary:
     remarks: list[str] = field(default_factory=list)
     """Readings that were taken where there was a choice."""
     skipped: list[Skipped] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    """Reading goes on as guessed, so that all are found. The import stops at its end."""
 
     def skip(self, source: str, reason: str, unit: str, places: Sequence[int | str]) -> None:
         if places:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
+from lvm_core.formats.doubts import DoubtError
 from lvm_core.formats.refi.project import QdaProject
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import Role
@@ -89,6 +90,29 @@ def open_inputs(paths: Sequence[Path], options: ImportOptions, progress: Progres
 def _assemble(
     sources: Sources, options: ImportOptions, progress: Progress, known: Corpus, keeps_codes: bool = True
 ) -> Assembly:
+    """An error may follow from a wrong guess, so it is told together with the doubts."""
+    opened, problem = sources.summary, ""
+    summary = Summary(remarks=[*opened.remarks], skipped=[*opened.skipped], doubts=[*opened.doubts])
+    try:
+        assembly = _read_all(sources, options, summary, progress, known, keeps_codes)
+    except InputError as error:
+        problem = str(error)
+    summary.doubts = [d for d in summary.doubts if not (d.as_guessed and d.topic in options.accept)]
+    if summary.doubts:
+        raise DoubtError(summary.doubts, problem)
+    if problem:
+        raise InputError(problem)
+    return assembly
+
+
+def _read_all(
+    sources: Sources,
+    options: ImportOptions,
+    summary: Summary,
+    progress: Progress,
+    known: Corpus,
+    keeps_codes: bool,
+) -> Assembly:
     layouts = [lay_out(table, options) for table in progress.between(0, 0.2).over(sources.tables)]
     left_out = [layout.table for layout in layouts if layout.choices.leave_out]
     layouts = [layout for layout in layouts if not layout.choices.leave_out]
@@ -96,7 +120,6 @@ def _assemble(
     if keeps_codes and all(layout.has_codes for layout in with_text):
         # A table that says less of its sentences can find them in one that says more, and not the reverse.
         with_text.sort(key=lambda layout: (not layout.column(Role.DOCUMENT), not layout.column(Role.ID)))
-    summary = Summary(skipped=list(sources.summary.skipped))
     for table in left_out:
         reason = "of a codebook or of notes" if table.is_aside else "left out by choice"
         summary.skip(table.name, reason, table.unit, table.lines.tolist())
@@ -132,7 +155,7 @@ def _assemble(
 
 def _named_codes(project: QdaProject, options: ImportOptions) -> ProjectChoices:
     """A code is named alone, or after its parent, as in "Values > Justice"."""
-    wanted = {name_key(name.rpartition(" > ")[2]) for name in options.categories or ()}
+    wanted = {name_key(name.rpartition(" > ")[2]) for name in options.categories}
     codes = frozenset(code.guid for code in project.codes.values() if name_key(code.name) in wanted)
     return ProjectChoices(codes or None, options.merge_children)
 
@@ -177,13 +200,13 @@ def _language(
 def _built(assembly: Assembly, options: ImportOptions, progress: Progress) -> Imported:
     corpus, summary = assembly.builder.build(assembly.language, progress), assembly.summary
     _check_names(options.variables, list(corpus.variables), "variable", summary)
-    if options.categories is not None:
+    if options.categories:
         corpus = _only_categories(corpus, options.categories, assembly.listing_columns, summary)
     return Imported(corpus, summary)
 
 
-def _check_names(wanted: Sequence[str] | None, found: Sequence[str], kind: str, summary: Summary) -> None:
-    for name in wanted or ():
+def _check_names(wanted: Sequence[str], found: Sequence[str], kind: str, summary: Summary) -> None:
+    for name in wanted:
         if name_key(name) not in map(name_key, found):
             source = listed(summary.sources, 3) or "The input"
             raise InputError(f"{source}: there is no column or {kind} called “{name}”.")

@@ -62,7 +62,7 @@ class Layout:
 
 
 def lay_out(table: Table, options: ImportOptions) -> Layout:
-    choices = options.tables.get(table.name, TableChoices(leave_out=table.is_aside))
+    choices = options.tables.get(table.name, TableChoices(coder=options.coded_by, leave_out=table.is_aside))
     table = _with_header(table)
     table = table.without(totals(table.columns), "of totals")
     roles = _named_roles(table, options, choices)
@@ -133,11 +133,10 @@ def _with_header(table: Table) -> Table:
 def _named_roles(table: Table, options: ImportOptions, choices: TableChoices) -> dict[str, Role]:
     """The roles that the user gave, and those that follow from a heading."""
     roles = {name: role for name in table.header for role in PREFIXES if bare_name(name, role) != name}
-    roles |= dict.fromkeys(_matching(table, options.variables or ()), Role.VARIABLE)
-    roles |= dict.fromkeys(_matching(table, [options.text] if options.text else []), Role.TEXT)
-    for name in _matching(table, options.categories or ()):
+    roles |= {found: role for name, role in options.named_roles.items() for found in _matching(table, [name])}
+    for name in _matching(table, options.categories):
         column = table.columns[table.header.index(name)]
-        is_list = len(options.categories or ()) == 1 and any(column.values) and not holds_codes(column)
+        is_list = len(options.categories) == 1 and any(column.values) and not holds_codes(column)
         roles[name] = Role.CODE_LIST if is_list else Role.CATEGORY
     roles |= {name: role for name, role in choices.roles.items() if name in table.header}
     for role, headings in HEADINGS.items():
@@ -177,7 +176,7 @@ def _code_roles(
     table: Table, rest: list[Column], taken: Mapping[str, Role], options: ImportOptions
 ) -> dict[str, Role]:
     given = {Role.CATEGORY, Role.CODE_LIST} & {*taken.values()}
-    if options.categories is not None and given:
+    if options.categories and given:
         return {}
     scored = {name_key(bare_name(name, role)) for name, role in taken.items() if role == Role.PROBABILITY}
     coder = next((column for column in table.columns if taken.get(column.name) == Role.CODER), None)
@@ -190,7 +189,7 @@ def _code_roles(
     if len(lists) == len(coded) == 1 and heading_key(coded[0].name) in APPLIES:
         roles[coded[0].name] = Role.APPLIES
     roles |= {column.name: Role.CODE_LIST for column in lists}
-    if options.categories is not None:
+    if options.categories:
         return {name: role for name, role in roles.items() if role != Role.CATEGORY}
     return roles | dict.fromkeys(_unused_categories(table, rest, {**taken, **roles}), Role.CATEGORY)
 

@@ -8,20 +8,17 @@ from pathlib import Path
 
 from lvm_core.corpus.corpus import Corpus, Document
 from lvm_core.errors import InputError
-from lvm_core.formats.documents.reading import DOCUMENTS, read_document
+from lvm_core.formats.documents.reading import read_document
 from lvm_core.formats.limits import check_file
 from lvm_core.formats.refi.parsing import read_project
 from lvm_core.formats.refi.project import QdaProject
+from lvm_core.formats.registry import READABLE, Kind, kind_of_file, why_unreadable
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import EXPECTED, HEADINGS, Role, heading_key
-from lvm_core.formats.tabular.tables import TABLES, Table, read_tables
+from lvm_core.formats.tabular.tables import Table, read_tables
 from lvm_core.importing.refi import without_copies
 from lvm_core.progress import SILENT, Progress
-from lvm_core.storage import project_file
 from lvm_core.storage.corpus_parts import read_project_corpus
-
-EXCHANGES = (".qdpx", ".qdc")
-READABLE = (*TABLES, *DOCUMENTS, *EXCHANGES)
 
 _TEXT_HEADING = re.compile(rb'(?i)(^|[\t,;])"?text"? *(\t|[,;]\S)|[\t,;]"?text"? *$')
 _ASIDE = re.compile(
@@ -29,13 +26,6 @@ _ASIDE = re.compile(
     r"|^(notes|about|key|definitions|(data )?dictionary)$"
 )
 _SCANNED = "with no text, probably scanned and in need of text recognition (OCR)"
-_ADVICE = {
-    ".doc": "Save it as .docx.",
-    ".odt": "Save it as .docx.",
-    **dict.fromkeys(
-        (".nvp", ".nvpx", ".mx22", ".mx24", ".mqda", ".atlproj"), "Export it as REFI-QDA (.qdpx)."
-    ),
-}
 
 
 @dataclass
@@ -82,21 +72,20 @@ def open_sources(paths: Sequence[Path], encoding: str | None = None, progress: P
         share = progress.between(number / len(files), (number + 1) / len(files))
         share(0, f"Reading {path.name}")
         check_file(path)
-        suffix = path.suffix.lower()
-        if suffix in EXCHANGES:
+        kind = kind_of_file(path)
+        if kind in (Kind.EXCHANGE, Kind.CODEBOOK):
             sources.projects.append(
                 replace(without_copies(read_project(path, encoding, share)), name=names[path])
             )
-        elif suffix == project_file.SUFFIX:
+        elif kind is Kind.PROJECT:
             sources.saved[names[path]] = read_project_corpus(path)
-        elif suffix in TABLES or _is_table_text(path):
+        elif kind is Kind.TABLE or _is_table_text(path):
             tables = read_tables(path, encoding, EXPECTED, share)
             tables = [replace(table, name=table.name.replace(path.name, names[path], 1)) for table in tables]
             sources.tables += tables
             sources.optional |= {table.name for table in tables if tables[1:] or path not in named}
-        elif suffix not in (*DOCUMENTS, ""):
-            advice = _ADVICE.get(suffix, f"These are: {', '.join(READABLE)}.")
-            raise InputError(f"{path.name}: this is not a kind of file that can be read. {advice}")
+        elif kind is None:
+            raise InputError(why_unreadable(path))
         elif (found := read_document(path, encoding, share)).text:
             sources.documents.append(Document(stems[path], found.text))
             sources.summary.skip(names[path], _SCANNED, "page", found.scanned_pages)
@@ -144,7 +133,7 @@ def _distinct_names(files: Sequence[Path], with_suffix: bool) -> dict[Path, str]
         ]
 
     options = {file: spellings(file) for file in files}
-    kind = {file: with_suffix or file.suffix.lower() in TABLES for file in files}
+    kind = {file: with_suffix or kind_of_file(file) is Kind.TABLE for file in files}
     uses = Counter((kind[file], name) for file, names in options.items() for name in {*names})
     return {
         file: next((n for n in names if uses[kind[file], n] == 1), names[-1])

@@ -15,10 +15,10 @@ from lvm_core.attributes.selector import Answer
 from lvm_core.corpus.corpus import Units
 from lvm_core.errors import InputError
 from lvm_core.formats.files import read_text
+from lvm_core.formats.registry import WORKBOOKS
 from lvm_core.formats.summary import Skipped
 from lvm_core.formats.tabular.headings import heading_key
 from lvm_core.formats.tabular.tables import Table, read_table
-from lvm_core.formats.tabular.workbooks import WORKBOOKS
 from lvm_core.formats.tabular.writing import write_table
 from lvm_core.wording import listed
 

@@ -11,8 +11,6 @@ from lvm_core.formats.limits import MAX_COLUMNS
 from lvm_core.formats.tabular.sheets import Row, Sheet, as_text
 from lvm_core.progress import Progress
 
-RECORDS = (".jsonl", ".ndjson", ".json")
-
 _CHARACTERS_A_REPORT = 200_000
 
 

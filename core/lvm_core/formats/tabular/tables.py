@@ -12,17 +12,16 @@ from lvm_core.arrays import Ints, Mask
 from lvm_core.corpus.codebook import name_key
 from lvm_core.errors import InputError
 from lvm_core.formats.limits import MAX_COLUMNS, check_file
+from lvm_core.formats.registry import RECORDS, WORKBOOKS
 from lvm_core.formats.summary import Skipped
 from lvm_core.formats.tabular.columns import Column
 from lvm_core.formats.tabular.headings import heading_key
 from lvm_core.formats.tabular.margins import find_header, repeated_headers
-from lvm_core.formats.tabular.records import RECORDS, record_sheet
+from lvm_core.formats.tabular.records import record_sheet
 from lvm_core.formats.tabular.separated import separated_sheet
 from lvm_core.formats.tabular.sheets import ROWS_SEARCHED_FOR_HEADER, Row, Sheet
-from lvm_core.formats.tabular.workbooks import WORKBOOKS, workbook_sheets
+from lvm_core.formats.tabular.workbooks import workbook_sheets
 from lvm_core.progress import SILENT, Progress
-
-TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS, *RECORDS)
 
 _CELLS_A_CHUNK = 50_000
 

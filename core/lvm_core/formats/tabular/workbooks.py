@@ -10,8 +10,6 @@ from lvm_core.formats.files import open_archive
 from lvm_core.formats.tabular.sheets import ROWS_A_REPORT, Row, Sheet, as_text, stripped
 from lvm_core.progress import Progress
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-
 
 def workbook_sheets(path: Path, progress: Progress) -> Iterator[Sheet]:
     import python_calamine as calamine

@@ -12,8 +12,8 @@ from lvm_core.arrays import Ints
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.merging import CorpusBuilder, text_key, two_texts
 from lvm_core.errors import InputError
-from lvm_core.formats.documents.reading import DOCUMENTS
 from lvm_core.formats.limits import MAX_SENTENCE_LENGTH, too_long
+from lvm_core.formats.registry import SUFFIXES, Kind
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.columns import Column
 from lvm_core.formats.tabular.headings import Role
@@ -107,7 +107,11 @@ def _document_names(column: Column) -> Column:
 
 def _without_suffixes(documents: Column, builder: CorpusBuilder) -> Column:
     """A table may call the known document "talk" by its file, "talk.docx"."""
-    stems = {name: name.rpartition(".")[0] for name in documents.values if name.lower().endswith(DOCUMENTS)}
+    stems = {
+        name: name.rpartition(".")[0]
+        for name in documents.values
+        if name.lower().endswith(SUFFIXES[Kind.DOCUMENT])
+    }
     known = {*builder.document_names} if stems else set()
     stems = {name: stem for name, stem in stems.items() if stem in known and name not in known}
     return documents.rewritten([stems.get(name, name) for name in documents.values])
