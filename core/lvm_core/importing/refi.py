@@ -124,7 +124,7 @@ def _categories(project: QdaProject, guids: Sequence[str]) -> Codebook:
     for number, code in enumerate(codes):
         parent = project.codes[code.parent].name if code.parent and uses[name_key(code.name)] > 1 else ""
         name = _unused(f"{parent} > {code.name}" if parent else code.name, taken)
-        categories.append(Category(number, name, code.description, code.colour))
+        categories.append(Category(number, name, code.definition, code.colour))
     return tuple(categories)
 
 

@@ -99,7 +99,7 @@ class ProjectPage(QTabWidget):
             self.codes.clear()
             for code in self._project.codes.values():
                 item = self.items[code.guid] = QTreeWidgetItem([code.name, f"{uses[code.guid]:,}"])
-                item.setToolTip(0, tooltip(code.description or code.name))
+                item.setToolTip(0, tooltip(code.definition or code.name))
                 self.items.get(code.parent or "", self.codes.invisibleRootItem()).addChild(item)
         self.codes.expandAll()
 

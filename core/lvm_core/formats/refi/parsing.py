@@ -15,9 +15,9 @@ from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Document
 from lvm_core.errors import InputError
 from lvm_core.formats.files import decode, open_archive, parse_xml, plain_line_ends
-from lvm_core.formats.limits import MAX_UNPACKED_BYTES
+from lvm_core.formats.limits import MAX_UNPACKED_BYTES, check_file
 from lvm_core.formats.refi.offsets import StoredText, best_counting, locate
-from lvm_core.formats.refi.project import Code, Fact, Passage, QdaProject
+from lvm_core.formats.refi.project import EXAMPLES, ONE_OF, Code, Fact, Passage, QdaProject
 from lvm_core.formats.refi.record import NOTE_NAME, ORIGIN, parse_record
 from lvm_core.progress import SILENT, Progress
 
@@ -28,6 +28,7 @@ _BYTE_ORDER_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 def read_project(path: Path, encoding: str | None = None, progress: Progress = SILENT) -> QdaProject:
     if path.suffix.lower() == ".qdc":
+        check_file(path)
         return QdaProject(path.name, _codebook(_root(path.read_bytes(), path.name), path.name))
     with open_archive(path, "a REFI-QDA project") as archive:
         found = [n for n in archive.namelist() if n.lower().endswith(".qde") and "__MACOSX" not in n]
@@ -60,16 +61,25 @@ def _name(element: Any, unnamed: str) -> str:
 
 def _codebook(root: Any, source: str) -> dict[str, Code]:
     codes: dict[str, Code] = {}
+    sets = {
+        _guid(member) or _guid(member, "targetGUID"): name.removeprefix(ONE_OF)
+        for member in root.iterfind("{*}Sets/{*}Set/{*}MemberCode")
+        if (name := _name(member.getparent(), "")).startswith(ONE_OF)
+    }
     for element in root.iter("{*}Code"):
         parent = _guid(element.getparent()) if _tag(element.getparent()) == "Code" else None
         colour = _COLOUR.fullmatch(element.get("color", "").lower())
+        description = plain_line_ends(element.findtext("{*}Description", ""))
+        definition, _, examples = f"\n\n{description}".partition(f"\n\n{EXAMPLES}")
         code = Code(
             _guid(element),
             parent,
             _name(element, "unnamed code"),
-            element.findtext("{*}Description", "").strip(),
+            definition.strip(),
+            examples,
             "#" + "".join(digit * (6 // len(colour[1])) for digit in colour[1]) if colour else "",
             element.get("isCodable", "").lower() not in ("false", "0"),
+            sets.get(_guid(element), ""),
         )
         if codes.setdefault(code.guid, code) is not code:
             raise InputError(f"{source}: the codes “{codes[code.guid].name}” and “{code.name}” share a GUID.")

@@ -8,14 +8,21 @@ from lvm_core.corpus.corpus import Document
 from lvm_core.formats.refi.offsets import STANDARD, Counting
 from lvm_core.formats.refi.record import Record
 
+EXAMPLES = "Examples: "
+"""Starts the last paragraph of a code's description."""
+ONE_OF = "One of: "
+"""Starts the name of a set whose codes exclude each other."""
+
 
 class Code(NamedTuple):
     guid: str
     parent: str | None
     name: str
-    description: str
+    definition: str
+    examples: str
     colour: str
     is_codable: bool
+    one_of: str
 
 
 class Passage(NamedTuple):

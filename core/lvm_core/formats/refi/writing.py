@@ -1,0 +1,67 @@
+"""The XML that a REFI-QDA project and a codebook have in common."""
+
+import re
+import uuid
+from xml.sax.saxutils import escape
+
+from lvm_core.corpus.codebook import Category, Codebook, one_of_sets, outline
+from lvm_core.corpus.colours import colour_of
+from lvm_core.formats.refi.project import EXAMPLES, ONE_OF
+from lvm_core.formats.refi.record import ORIGIN
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+
+
+def guid_of(kind: str, name: str) -> str:
+    """The same from one export to the next, so that other programs can merge them."""
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, f"{ORIGIN}/{kind}/{name}"))
+
+
+def code_guid(category: Category) -> str:
+    return guid_of("code", category.name)
+
+
+def escaped(text: str) -> str:
+    return escape(_NOT_XML.sub(" ", text), _ESCAPES)
+
+
+def start_tag(tag: str, **attributes: object) -> str:
+    given = "".join(f' {name}="{escaped(str(value))}"' for name, value in attributes.items() if value != "")
+    return f"<{tag}{given}>"
+
+
+def element(tag: str, content: str = "", **attributes: object) -> str:
+    return f"{start_tag(tag, **attributes)}{content}</{tag}>"
+
+
+def unless_empty(tag: str, content: str) -> str:
+    """The schema allows no empty list."""
+    return element(tag, content) if content else ""
+
+
+def codes_xml(categories: Codebook) -> str:
+    """The tree. The standard has no place for examples, so they end the description."""
+    xml, open_codes = "", 0
+    for column, depth in outline(categories):
+        category = categories[column]
+        examples = EXAMPLES + "; ".join(category.examples) if category.examples else ""
+        description = "\n\n".join(filter(None, (category.definition, examples)))
+        xml += "</Code>" * (open_codes - depth)
+        xml += start_tag(
+            "Code", guid=code_guid(category), name=category.name, isCodable="true", color=colour_of(category)
+        )
+        xml += unless_empty("Description", escaped(description))
+        open_codes = depth + 1
+    return unless_empty("Codes", xml + "</Code>" * open_codes)
+
+
+def sets_xml(categories: Codebook, reference: str) -> str:
+    """The "one of" sets. `reference` is the attribute for a member's GUID, which differs by schema."""
+    sets = ""
+    for name, columns in one_of_sets(categories).items():
+        members = "".join(element("MemberCode", "", **{reference: code_guid(categories[c])}) for c in columns)
+        sets += element("Set", members, guid=guid_of("set", name), name=ONE_OF + name)
+    return unless_empty("Sets", sets)
