@@ -1,14 +1,19 @@
+import os
 import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
 
 import numpy as np
-import onnxruntime
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
-from lvm_core.encoder import cache, network
-from lvm_core.encoder.encoder import load_encoder, load_recorded
+from lvm_core.encoder import cache, network, transformers, vectors
+from lvm_core.encoder.choices import default_encoder
+from lvm_core.encoder.encoder import encoding_seconds, load_encoder, load_recorded
 from lvm_core.encoder.files import locate
 from lvm_core.encoder.layers import with_inner_output
 from lvm_core.errors import InputError
@@ -49,25 +54,26 @@ def test_vectors_are_the_networks_own(encoder):
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     extended, name = with_inner_output(locate().network.read_bytes())
     assert "layer.3/" in name
-    states = onnxruntime.InferenceSession(extended).run([name], inputs)[0][0]
+    states = transformers.start_session(extended).run([name], inputs)[0][0]
 
     expected = [states[1], states[3:5].mean(axis=0), states[5]]
     np.testing.assert_allclose(in_sentence(encoder, [text]), expected, atol=np.abs(states).max() / 250)
-    mean = onnxruntime.InferenceSession(locate().network).run(None, inputs)[0][0].mean(axis=0)
+    mean = transformers.start_session(locate().network.read_bytes()).run(None, inputs)[0][0].mean(axis=0)
     np.testing.assert_allclose(encoder.embed([text])[0], mean / np.linalg.norm(mean), atol=0.002)
 
 
 def test_the_vector_of_a_whole_text_comes_with_its_words(encoder):
     _, wholes = encoder.in_sentence(TEXTS, find_words(TEXTS).bounds)
     assert np.array_equal(wholes.floats(), encoder.embed(TEXTS))
+    assert np.array_equal(wholes.floats(), encoder.sentences(TEXTS))
 
 
 def test_a_network_whose_layers_have_other_names_gives_its_last(encoder, monkeypatch):
     assert with_inner_output(b"/transformer/block.0/output") == (b"/transformer/block.0/output", None)
-    monkeypatch.setattr(network, "with_inner_output", lambda content: (content, None))
-    inner, last = network.Network(locate())._read([2000, 3000])
+    monkeypatch.setattr(transformers, "with_inner_output", lambda content: (content, None))
+    inner, last = network.Network(locate())._states(np.array([[2000, 3000]]))
     assert np.array_equal(inner, last)
-    assert np.array_equal(last, encoder._network._read([2000, 3000])[1])
+    assert np.array_equal(last, encoder._network._states(np.array([[2000, 3000]]))[1])
 
 
 def test_a_text_does_not_depend_on_its_batch(encoder):
@@ -79,9 +85,9 @@ def test_a_text_does_not_depend_on_its_batch(encoder):
 
 @given(st.text(st.characters(), max_size=30))
 def test_any_text_gets_a_finite_vector_for_each_word(encoder, text):
-    vectors = in_sentence(encoder, [text])
-    assert len(vectors) == len(find_words([text]).forms)
-    assert np.isfinite(vectors).all()
+    found = in_sentence(encoder, [text])
+    assert len(found) == len(find_words([text]).forms)
+    assert np.isfinite(found).all()
 
 
 def test_spelling_from_a_pdf_is_mended(encoder):
@@ -93,13 +99,14 @@ def test_spelling_from_a_pdf_is_mended(encoder):
 def test_each_token_of_a_long_text_is_read_with_its_neighbours(encoder, monkeypatch, count):
     def run(_self, tokens):
         """Each token's vector says which token it is, and how many lay on either side of it."""
+        (tokens,) = tokens
         states = np.zeros((len(tokens) + 2, encoder.width))
         states[1:-1, :3] = np.column_stack([tokens, range(len(tokens)), range(len(tokens))[::-1]])
         assert len(tokens) <= network.WINDOW
-        return np.array([states, states])
+        return np.array([[states], [states]])
 
     monkeypatch.setattr(network.Network, "_run", run)
-    token, before, after = encoder._network._read(list(range(count)))[0, 1:-1, :3].T
+    token, before, after = encoder._network._states(np.arange(count)[None])[0, 0, 1:-1, :3].T
     assert token.tolist() == list(range(count))
     assert (before >= np.minimum(token, network.MARGIN)).all()
     assert (after >= np.minimum(token[::-1], network.MARGIN)).all()
@@ -119,7 +126,7 @@ def test_cached_vectors_equal_fresh_ones_and_hold_no_text(encoder, monkeypatch):
 
 def test_the_cache_keeps_to_its_limit_by_dropping_the_oldest(monkeypatch):
     monkeypatch.setattr(cache, "CACHE_LIMIT", 1_000_000)
-    keys = [bytes([batch, number]) for batch in range(10) for number in range(100)]
+    keys = [cache.Key.of(str(number)) for number in range(1000)]
     for start in range(0, 1000, 100):
         cache.store(dict.fromkeys(keys[start : start + 100], bytes(3000)))
         assert cache.cache_size() <= 1_000_000
@@ -134,6 +141,88 @@ def test_a_damaged_cache_is_made_again(encoder, monkeypatch):
     assert np.array_equal(encoder.embed(TEXTS), fresh)
     forbid_encoding(monkeypatch)
     assert np.array_equal(encoder.embed(TEXTS), fresh)
+
+
+@pytest.mark.parametrize("damage", ["zeroblob(length(vectors))", "substr(vectors, 9)", "NULL", "7"])
+def test_a_damaged_entry_is_noticed_and_replaced(encoder, monkeypatch, damage):
+    fresh = in_sentence(encoder, TEXTS)
+    with closing(sqlite3.connect(*cache_folder().iterdir())) as database, database:
+        database.execute(f"UPDATE entries SET vectors = {damage} WHERE rowid = 1")
+    assert np.array_equal(in_sentence(encoder, TEXTS), fresh)
+    forbid_encoding(monkeypatch)
+    assert np.array_equal(in_sentence(encoder, TEXTS), fresh)
+
+
+def test_forgetting_leaves_no_trace_for_any_encoder():
+    draws = np.random.default_rng(0)
+    texts = [f"text {number}" for number in range(300)]
+    keys = [cache.Key.of(text, recipe) for text in texts for recipe in (b"one encoder", b"another")]
+    entries = {key: draws.bytes(draws.choice([388, 9000])) for key in keys}
+    cache.store(entries)
+    (cache_folder() / "vectors-1.sqlite").write_bytes(entries[keys[0]])
+    cache.forget(texts[::3])
+    stored = b"".join(path.read_bytes() for path in cache_folder().iterdir())
+    gone = {key for key in keys if key.text in {cache.Key.of(text).text for text in texts[::3]}}
+    assert not any(
+        trace in stored for key in gone for trace in (key.text, entries[key][:16], entries[key][-16:])
+    )
+    assert cache.fetch(keys) == {key: entries[key] for key in keys if key not in gone}
+
+
+def test_forgetting_covers_sentences_and_words_read_alone(encoder):
+    encoder.sentences(TEXTS), encoder.embed(["dignity"])
+    cache.forget([*TEXTS, "dignity"])
+    with closing(sqlite3.connect(*cache_folder().iterdir())) as database:
+        assert database.execute("SELECT count(*) FROM entries").fetchone() == (0,)
+
+
+def test_many_vectors_lie_on_disk_and_are_the_same(encoder, monkeypatch):
+    bounds = find_words(TEXTS).bounds
+    in_memory, _ = encoder.in_sentence(TEXTS, bounds)
+    monkeypatch.setattr(vectors, "MOST_IN_MEMORY", 1000)
+    monkeypatch.setattr("lvm_core.encoder.encoder.CHUNK", 50)
+    on_disk, _ = encoder.in_sentence(TEXTS, bounds)
+    assert isinstance(on_disk.values.base, np.memmap)
+    assert np.array_equal(on_disk.floats(), in_memory.floats())
+
+
+def test_stopped_encoding_keeps_what_it_has_done(encoder, monkeypatch):
+    def report(done, _message):
+        if done > 0.5:
+            raise Cancelled
+
+    texts = [f"Sentence {number}." for number in range(40)]
+    monkeypatch.setattr("lvm_core.encoder.encoder.CHUNK", 200)
+    monkeypatch.setattr("lvm_core.encoder.pace.tokens_a_second", lambda: 100)
+    at_first = encoding_seconds("small", texts)
+    with pytest.raises(Cancelled):
+        encoder.sentences(texts, Progress(report))
+    assert 0.4 < encoding_seconds("small", texts) / at_first < 0.7
+    encoder.sentences(texts)
+    assert encoding_seconds("small", texts) == 0
+
+
+def test_the_names_of_the_small_encoder(encoder):
+    assert load_encoder("small") is load_encoder("Xenova/all-MiniLM-L6-v2") is load_encoder("")
+    assert encoder.fingerprint == "cdac830411c9500aa45531edcdc32a268a30624cc59d2d4b41a81fcdf00805c6"
+    assert [*map(default_encoder, (["en"], ["de"], ["en", "ja"]))] == [
+        "small",
+        "multilingual",
+        "multilingual",
+    ]
+
+
+def test_telemetry_is_off_before_onnxruntime_loads():
+    script = """
+import os, sys
+def watch(event, details):
+    if event == "import" and details[0] == "onnxruntime":
+        print(os.environ["ORT_DISABLE_TELEMETRY"])
+sys.addaudithook(watch)
+import lvm_core.encoder.network
+"""
+    variables = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=variables).split() == [b"1"]
 
 
 def test_work_goes_on_without_a_cache(encoder, tmp_path, monkeypatch):

@@ -10,7 +10,8 @@ import typer
 from huggingface_hub import constants
 
 from lvm_core.cli.download import ensure_encoder
-from lvm_core.encoder.encoder import load_encoder
+from lvm_core.encoder.choices import NAMED
+from lvm_core.encoder.encoder import encoding_seconds, load_encoder
 from lvm_core.encoder.files import EncoderMissing, download, download_size, is_present, locate
 from lvm_core.errors import InputError
 from lvm_core.progress import Cancelled, Progress
@@ -61,8 +62,11 @@ def hub(tmp_path, monkeypatch):
 def test_nothing_is_fetched_unasked(hub):
     assert not is_present()
     assert download_size() == 23_684_031
-    with pytest.raises(EncoderMissing):
-        load_encoder()
+    for name in NAMED:
+        assert download_size(name) > 20_000_000
+        with pytest.raises(EncoderMissing):
+            load_encoder(name)
+    assert encoding_seconds("large", ["A sentence."]) > 0
     assert hub.requests == []
 
 
@@ -73,7 +77,7 @@ def test_a_download_reports_progress_and_happens_once(hub):
     assert len(shares) > 10
     assert shares == sorted(shares)
     assert shares[-1] == 1
-    assert [path.read_bytes() for path in locate(NAME)] == list(FILES.values())
+    assert [path.read_bytes() for path in locate(NAME)[:2]] == list(FILES.values())
     hub.requests.clear()
     download(NAME)
     ensure_encoder(NAME)

@@ -1,46 +1,29 @@
-"""Vectors for words and phrases, and for each word within its sentence."""
+"""Vectors for words and phrases, for sentences, and for each word within its sentence."""
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lvm_core.arrays import Floats, Ints
+from lvm_core.arrays import Floats, Ints, bounds_of
 from lvm_core.encoder import cache
-from lvm_core.encoder.files import EncoderFiles, locate, title_of
+from lvm_core.encoder.cache import Key
+from lvm_core.encoder.choices import named
+from lvm_core.encoder.files import EncoderFiles, is_present, locate, title_of
+from lvm_core.encoder.vectors import Vectors, gathering, pack, unpack
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress, in_parallel
-from lvm_core.text.words import find_words, normalise
+from lvm_core.text.words import find_words
 
-CHUNK = 400
-"""Texts between visits to the cache."""
+CHUNK = 80_000
+"""Characters between visits to the cache: the most that a restart loses."""
+_TEXT_OVERHEAD = 20
+_ALONE, _BY_WORD = b"alone", b"words"
+_BYTES_A_TOKEN = 4
 
 _loading = threading.Lock()
-
-
-class Vectors(NamedTuple):
-    """A byte a number. Fresh vectors are rounded like cached ones, so both give the same results."""
-
-    values: NDArray[np.int8]
-    scales: Floats
-    """Vector i is `values[i] * scales[i]`."""
-
-    @classmethod
-    def blank(cls, count: int, width: int) -> "Vectors":
-        return cls(np.zeros((count, width), np.int8), np.zeros(count, np.float32))
-
-    def take(self, chosen: Ints) -> "Vectors":
-        return Vectors(self.values[chosen], self.scales[chosen])
-
-    def put(self, places: slice, records: NDArray[np.void]) -> None:
-        self.values[places], self.scales[places] = records["values"], records["scale"]
-
-    def floats(self, chosen: slice | Ints = slice(None)) -> Floats:
-        return self.values[chosen] * self.scales[chosen, None]
 
 
 class Encoder:
@@ -50,9 +33,8 @@ class Encoder:
         from lvm_core.encoder.network import Network
 
         self._network = Network(files)
-        self.width: int = self._network.width
+        self.width = self._network.width
         self.fingerprint = _fingerprint(files)
-        self._record = np.dtype([("scale", "<f4"), ("values", "i1", (self.width,))])
 
     def embed(self, texts: Sequence[str], progress: Progress = SILENT) -> Floats:
         """Shape (texts, width): one vector of unit length for each word or phrase."""
@@ -60,73 +42,85 @@ class Encoder:
 
     def alone(self, texts: Sequence[str], progress: Progress = SILENT) -> Vectors:
         """As `embed`, in a quarter of the memory."""
-        vectors = Vectors.blank(len(texts), self.width)
-        for chunk, records in self._records(texts, b"alone", self._network.whole, progress, "Encoding words"):
-            vectors.put(chunk, records)
-        return vectors
+        with gathering(len(texts), self.width) as vectors:
+            for chunk, _ in self._chunks(texts, _ALONE, progress, "Encoding words"):
+                vectors.add(chunk)
+            return vectors.whole()
+
+    def sentences(self, texts: Sequence[str], progress: Progress = SILENT) -> Floats:
+        """Shape (texts, width), of unit length. They come at no cost for texts that a model has read."""
+        with gathering(len(texts), self.width) as wholes:
+            for chunk, firsts in self._chunks(texts, _BY_WORD, progress, "Encoding sentences"):
+                wholes.add(chunk.take(firsts))
+            return wholes.whole().floats()
 
     def in_sentence(
         self, texts: Sequence[str], bounds: Ints, progress: Progress = SILENT
     ) -> tuple[Vectors, Vectors]:
         """A vector for each word that `find_words` finds, given its bounds, and one for each text."""
-        words, wholes = Vectors.blank(bounds[-1], self.width), Vectors.blank(len(texts), self.width)
-        for chunk, records in self._records(texts, b"words", self._words_of, progress, "Encoding sentences"):
-            firsts = bounds[chunk] - bounds[chunk.start] + np.arange(chunk.stop - chunk.start)
-            wholes.put(chunk, records[firsts])
-            words.put(slice(bounds[chunk.start], bounds[chunk.stop]), np.delete(records, firsts))
-        return words, wholes
+        with gathering(int(bounds[-1]), self.width) as words, gathering(len(texts), self.width) as wholes:
+            for chunk, firsts in self._chunks(texts, _BY_WORD, progress, "Encoding sentences"):
+                wholes.add(chunk.take(firsts))
+                words.add(chunk.take(np.delete(np.arange(len(chunk.scales)), firsts)))
+            return words.whole(), wholes.whole()
 
     def count_tokens(self, word: str) -> int:
         return len(self._network.tokens_of(" " + word))
 
-    def _words_of(self, text: str) -> Floats:
-        """The whole text's vector, then each word's."""
-        # Each word is tokenised by itself, which ties tokens to words and mends ligatures and broken hyphens.
-        words = find_words([text])
-        gaps = zip([0, *words.ends.tolist()], [*words.starts.tolist(), len(text)], strict=True)
-        pieces = [""] * (2 * len(words.forms) + 1)
-        pieces[::2] = [text[start:end].strip() for start, end in gaps]
-        pieces[1::2] = [" " + normalise(form) for form in words.forms]
-        by_piece, whole = self._network.by_piece(pieces)
-        return np.vstack([whole, by_piece[1::2]])
+    def unread(self, texts: Sequence[str]) -> list[str]:
+        """The sentences whose vectors are not in the cache."""
+        wanted = {self._key(text, _BY_WORD): text for text in texts}
+        return [wanted[key] for key in wanted.keys() - cache.holds(wanted)]
 
-    def _records(
-        self,
-        texts: Sequence[str],
-        kind: bytes,
-        encode: Callable[[str], Floats],
-        progress: Progress,
-        message: str,
-    ) -> Iterator[tuple[slice, NDArray[np.void]]]:
-        for chunk in progress.chunks(len(texts), CHUNK, message):
-            share = progress.between(chunk.start / len(texts), chunk.stop / len(texts))
-            yield chunk, np.frombuffer(self._packed(texts[chunk], kind, encode, share), self._record)
+    def _key(self, text: str, kind: bytes) -> Key:
+        return Key.of(text, self.fingerprint[:16].encode("ascii") + kind)
 
-    def _packed(
-        self, texts: Sequence[str], kind: bytes, encode: Callable[[str], Floats], progress: Progress
-    ) -> bytes:
-        prefix = self.fingerprint.encode("ascii") + kind
-        keys = [hashlib.sha256(prefix + text.encode("utf-8", "surrogatepass")).digest() for text in texts]
+    def _chunks(
+        self, texts: Sequence[str], kind: bytes, progress: Progress, message: str
+    ) -> Iterator[tuple[Vectors, Ints]]:
+        """The vectors of some texts at a time, and where each text's own vector lies among its words'."""
+        done = bounds_of(np.array([len(text) + _TEXT_OVERHEAD for text in texts], np.int64))
+        start = 0
+        while start < len(texts):
+            stop = min(int(done.searchsorted(done[start] + CHUNK)), len(texts))
+            share = progress.between(done[start] / done[-1], done[stop] / done[-1])
+            share(0, message)
+            packed = self._packed(texts[start:stop], kind, share)
+            vectors, places = unpack(b"".join(packed), self.width), bounds_of(np.array([*map(len, packed)]))
+            yield vectors, places[:-1] * len(vectors.scales) // places[-1]
+            start = stop
+
+    def _packed(self, texts: Sequence[str], kind: bytes, progress: Progress) -> list[bytes]:
+        keys = [self._key(text, kind) for text in texts]
         known = cache.fetch(keys)
         if wanted := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
-            packed = in_parallel(lambda text, _: self._pack(encode(text)), list(wanted.values()), progress)
-            fresh = dict(zip(wanted, packed, strict=True))
+            fresh = dict(zip(wanted, self._encode(list(wanted.values()), kind, progress), strict=True))
             cache.store(fresh)
             known |= fresh
-        return b"".join(known[key] for key in keys)
+        return [known[key] for key in keys]
 
-    def _pack(self, vectors: Floats) -> bytes:
-        records = np.empty(len(vectors), self._record)
-        records["scale"] = np.abs(vectors).max(axis=1, initial=1e-12) / 127
-        records["values"] = np.rint(vectors / records["scale"][:, None])
-        return records.tobytes()
+    def _encode(self, texts: list[str], kind: bytes, progress: Progress) -> list[bytes]:
+        from lvm_core.encoder.network import batches
+
+        network, packed = self._network, [b""] * len(texts)
+        pieces = [
+            network.in_one_piece(text) if kind == _ALONE else network.by_word(text, find_words([text]))
+            for text in texts
+        ]
+
+        def read(batch: list[int], _progress: Progress) -> None:
+            for number, vectors in zip(batch, network.read([pieces[each] for each in batch]), strict=True):
+                packed[number] = pack(vectors)
+
+        in_parallel(read, batches(pieces), progress)
+        return packed
 
 
 def load_encoder(name: str = "") -> Encoder:
     """Never downloads: raises EncoderMissing instead. Loading the same encoder again costs nothing."""
     files = locate(name)
     with _loading:
-        return _load(files, tuple(path.stat().st_mtime_ns for path in files))
+        return _load(files, tuple(path.stat().st_mtime_ns for path in files if path))
 
 
 def load_recorded(name: str, fingerprint: str) -> Encoder:
@@ -140,6 +134,16 @@ def load_recorded(name: str, fingerprint: str) -> Encoder:
     return encoder
 
 
+def encoding_seconds(name: str, texts: Sequence[str]) -> float:
+    """About how long this computer needs for the sentences that are not in the cache. Needs no download."""
+    from lvm_core.encoder.pace import tokens_a_second
+
+    unread = load_encoder(name).unread(texts) if is_present(name) else set(texts)
+    tokens = sum(len(text.encode("utf-8", "replace")) / _BYTES_A_TOKEN + 2 for text in unread)
+    choice = named(name)
+    return tokens * (choice.cost if choice else 1) / tokens_a_second()
+
+
 @lru_cache(2)
 def _load(files: EncoderFiles, _modified: tuple[int, ...]) -> Encoder:
     return Encoder(files)
@@ -148,7 +152,7 @@ def _load(files: EncoderFiles, _modified: tuple[int, ...]) -> Encoder:
 def _fingerprint(files: EncoderFiles) -> str:
     """A hash of the files' contents, the same wherever they lie."""
     digest = hashlib.sha256()
-    for path in files:
+    for path in filter(None, files):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

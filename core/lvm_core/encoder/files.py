@@ -1,6 +1,6 @@
 """Find an encoder's files on this computer, or fetch them from Hugging Face when asked to.
 
-An encoder's name is a Hugging Face name or a folder. The empty name stands for the default encoder.
+An encoder's name is one of those in `choices`, a Hugging Face name or a folder.
 """
 
 import errno
@@ -8,23 +8,24 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from lvm_core.encoder.choices import NAMED, SMALL, named
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Cancelled, Progress
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
-# Saved models refuse other weights, so the default must not follow changes to its repository.
-DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-TOKENIZER = "tokenizer.json"
-NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-"""In order of preference."""
-
-_DEFAULT_SIZES = {TOKENIZER: 711_661, NETWORKS[0]: 22_972_370}
+DEFAULT_ENCODER = NAMED[SMALL].repository
+_EXPORTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_FILE_SETS = (
+    *(("tokenizer.json", export) for export in _EXPORTS),
+    ("tokenizer.json", "model.safetensors", "config.json"),
+)
+"""Each makes an encoder. In order of preference."""
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _DISK_ERRORS = (errno.ENOSPC, errno.EACCES, errno.EROFS)
-_NEEDS = f"An encoder needs {TOKENIZER}, and model.onnx or model_quantized.onnx"
+_NEEDS = "An encoder needs tokenizer.json, and either model.onnx or model.safetensors with config.json"
 
 
 class EncoderMissing(InputError):
@@ -38,27 +39,30 @@ class EncoderMissing(InputError):
 class EncoderFiles(NamedTuple):
     tokenizer: Path
     network: Path
+    configuration: Path | None = None
+    """Only where the network is bare weights."""
 
 
 def title_of(name: str) -> str:
-    return name or DEFAULT_ENCODER
+    """The name to cite."""
+    choice = named(name)
+    return choice.repository if choice else name
 
 
 def locate(name: str = "") -> EncoderFiles:
     """Never uses the network."""
-    if _is_on_hub(name):
-        tokenizer, *networks = (_downloaded(name, file) for file in (TOKENIZER, *NETWORKS))
-        problem: InputError = EncoderMissing(name)
-    elif Path(name).is_dir():
-        paths = (Path(name, file) for file in (TOKENIZER, *NETWORKS))
-        tokenizer, *networks = (path if path.is_file() else None for path in paths)
-        problem = InputError(f"{name}: this folder holds no encoder. {_NEEDS}.")
-    else:
-        raise InputError(f"The encoder “{name}” is neither a folder nor a name such as {DEFAULT_ENCODER}.")
-    network = next(filter(None, networks), None)
-    if not (tokenizer and network):
-        raise problem
-    return EncoderFiles(tokenizer, network)
+    on_hub = named(name) or (_HUB_NAME.fullmatch(name) and not Path(name).is_dir())
+    if not (on_hub or Path(name).is_dir()):
+        raise InputError(
+            f"The encoder “{name}” is neither a folder nor a name such as {', '.join(NAMED)} or "
+            f"{DEFAULT_ENCODER}."
+        )
+    choice = named(name)
+    for files in [tuple(choice.sizes)] if choice else _FILE_SETS:
+        paths = (_downloaded(name, file) if on_hub else Path(name, file) for file in files)
+        if len(found := [path for path in paths if path and path.is_file()]) == len(files):
+            return EncoderFiles(*found)
+    raise EncoderMissing(name) if on_hub else InputError(f"{name}: this folder holds no encoder. {_NEEDS}.")
 
 
 def is_present(name: str = "") -> bool:
@@ -71,7 +75,7 @@ def is_present(name: str = "") -> bool:
 
 
 def download_size(name: str = "") -> int:
-    """In bytes. For any encoder but the default, this asks Hugging Face."""
+    """In bytes. For any but the named encoders, this asks Hugging Face."""
     return sum(_sizes(name).values())
 
 
@@ -103,12 +107,9 @@ def download(name: str = "", progress: Progress = SILENT) -> None:
             hf_hub_download(title_of(name), file, revision=_revision(name), tqdm_class=Bar)
 
 
-def _is_on_hub(name: str) -> bool:
-    return not name or (_HUB_NAME.fullmatch(name) is not None and not Path(name).is_dir())
-
-
 def _revision(name: str) -> str | None:
-    return DEFAULT_REVISION if title_of(name) == DEFAULT_ENCODER else None
+    choice = named(name)
+    return choice.revision if choice else None
 
 
 def _downloaded(name: str, file: str) -> Path | None:
@@ -121,25 +122,26 @@ def _downloaded(name: str, file: str) -> Path | None:
 
 def _sizes(name: str) -> dict[str, int]:
     """The files to fetch, with their bytes."""
-    if title_of(name) == DEFAULT_ENCODER:
-        return _DEFAULT_SIZES
-    if tokenizer_size := _remote_size(name, TOKENIZER):
-        for file in NETWORKS:
-            if size := _remote_size(name, file):
-                return {TOKENIZER: tokenizer_size, file: size}
+    if choice := named(name):
+        return choice.sizes
+    size_of = cache(partial(_remote_size, name))
+    for files in _FILE_SETS:
+        if all(map(size_of, files)):
+            return {file: size_of(file) for file in files}
     raise InputError(f"{name} on Hugging Face is not an encoder that can be used. {_NEEDS}.")
 
 
-def _remote_size(name: str, file: str) -> int | None:
+def _remote_size(name: str, file: str) -> int:
+    """0 where there is no such file."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
     from huggingface_hub.errors import HfHubHTTPError
 
     with _plain_failure(name):
         try:
-            return get_hf_file_metadata(hf_hub_url(name, file)).size
+            return get_hf_file_metadata(hf_hub_url(name, file)).size or 0
         except HfHubHTTPError as error:
             if error.response.status_code in (401, 403, 404):
-                return None
+                return 0
             raise
 
 

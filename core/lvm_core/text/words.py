@@ -74,11 +74,14 @@ def find_words(texts: Sequence[str]) -> Words:
 
 
 def normalise(form: str) -> str:
-    """Lower case, without ligatures or broken hyphens, and with one kind of apostrophe."""
-    if form.isascii():
-        return form.lower()
+    """Mended, and in lower case."""
+    return form.lower() if form.isascii() else mend(form).lower()
+
+
+def mend(form: str) -> str:
+    """Without ligatures or broken hyphens, and with one kind of apostrophe."""
     plain = form.replace(GLUE, "").replace("\N{MODIFIER LETTER APOSTROPHE}", "'")
-    return unicodedata.normalize("NFKC", plain).lower()
+    return unicodedata.normalize("NFKC", plain)
 
 
 @lru_cache(3)
