@@ -174,7 +174,7 @@ def test_another_encoding_is_named(read):
         ("a.csv", "text,a,a\nOne,1,0\n", "a.csv, line 2: the columns “a” and “a” have the same name"),
         ("a.csv", "text,a,a\nOne,x,x\nTwo,x,\n", "line 3: .* give each coder a sheet or a file"),
         ("a.csv", "text,Justice,category:justice\nOne,1,0\n", "name the same category"),
-        ("a.csv", "text\n" + "word " * 10_001, "a.csv, line 2: a sentence has 50,004 characters"),
+        ("a.csv", "text\n" + "word " * 10_001, "a.csv, line 2: a text has 50,004 characters"),
         ("a.csv", bytes(range(32)) * 9 + b"\xff", "a.csv: "),
         ("a.xlsx", "text\nOne\n", "a.xlsx: the file is damaged"),
         ("a.jsonl", '{"text": "One"}\n{"text": ', "a.jsonl, line 2: this is not valid JSON"),
@@ -194,7 +194,7 @@ def test_a_stray_cell_in_the_far_corner_is_refused_plainly(read, tmp_path):
         sheet = workbook.add_worksheet()
         sheet.write_column("A1", ["text", "One."])
         sheet.write("XFD1048576", "?")
-    with pytest.raises(InputError, match="Delete the rows and columns beyond the table"):
+    with pytest.raises(InputError, match="the cell XFD1048576 is filled"):
         read(tmp_path / "book.xlsx")
 
 

@@ -9,9 +9,11 @@ MAX_FILE_BYTES = 1000 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_SENTENCE_LENGTH = 50_000
 MAX_COLUMNS = 2000
+MAX_STATISTICAL_CELLS = 20_000_000
+"""Of an SPSS or Stata file, which may be packed."""
 MAX_LISTED_CATEGORIES = 1000
 MAX_CODE_CELLS = 1_000_000_000
-"""Sentences times categories times coders."""
+"""Units times categories times coders."""
 
 
 def check_file(path: Path) -> None:
@@ -27,14 +29,12 @@ def check_file(path: Path) -> None:
 
 
 def too_long(place: str, length: int) -> InputError:
-    return InputError(
-        f"{place}: a sentence has {length:,} characters, and the limit is {MAX_SENTENCE_LENGTH:,}."
-    )
+    return InputError(f"{place}: a text has {length:,} characters, and the limit is {MAX_SENTENCE_LENGTH:,}.")
 
 
 def check_code_cells(source: str, cells: int) -> None:
     if cells > MAX_CODE_CELLS:
         raise InputError(
-            f"{source}: sentences times categories times coders make {cells:,} codes, and the limit is "
+            f"{source}: units times categories times coders make {cells:,} codes, and the limit is "
             f"{MAX_CODE_CELLS:,}. Choose fewer categories, or check the coder column."
         )

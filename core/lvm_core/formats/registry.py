@@ -17,9 +17,10 @@ class Kind(StrEnum):
 SEPARATED = (".csv", ".tsv", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 RECORDS = (".jsonl", ".ndjson", ".json")
+STATISTICAL = (".sav", ".zsav", ".dta")
 SUFFIXES = {
     Kind.DOCUMENT: (".txt", ".text", ".md", ".markdown", ".docx", ".pdf", ".rtf"),
-    Kind.TABLE: (*SEPARATED, *WORKBOOKS, *RECORDS),
+    Kind.TABLE: (*SEPARATED, *WORKBOOKS, *RECORDS, *STATISTICAL),
     Kind.CODEBOOK: (".qdc",),
     Kind.EXCHANGE: (".qdpx",),
     Kind.PROJECT: (".lvmproj",),

@@ -16,11 +16,11 @@ class Skipped(NamedTuple):
     source: str
     reason: str
     """Follows the count, as in "3 lines without a text"."""
-    unit: str
+    noun: str
     places: Sequence[int | str]
 
     def __str__(self) -> str:
-        what = f"{counted(len(self.places), self.unit)} {self.reason}"
+        what = f"{counted(len(self.places), self.noun)} {self.reason}"
         return f"{self.source}: skipped {what} ({listed(self.places, _PLACES_SHOWN)})."
 
 
@@ -36,9 +36,9 @@ class Summary:
     doubts: list[Doubt] = field(default_factory=list)
     """Reading goes on as guessed, so that all are found. The import stops at its end."""
 
-    def skip(self, source: str, reason: str, unit: str, places: Sequence[int | str]) -> None:
+    def skip(self, source: str, reason: str, noun: str, places: Sequence[int | str]) -> None:
         if places:
-            self.skipped.append(Skipped(source, reason, unit, places))
+            self.skipped.append(Skipped(source, reason, noun, places))
 
     def lines(self) -> list[str]:
         return [*self.read, *self.remarks, *map(str, self.skipped)]
@@ -47,8 +47,8 @@ class Summary:
 def write_skipped(path: Path, summary: Summary) -> None:
     """A table with a row for each thing that was left out."""
     rows = (
-        (source, f"{unit} {place}", reason)
-        for source, reason, unit, places in summary.skipped
+        (source, f"{noun} {place}", reason)
+        for source, reason, noun, places in summary.skipped
         for place in places
     )
     write_table(path, ("source", "what", "reason"), rows)

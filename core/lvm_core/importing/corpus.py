@@ -15,7 +15,7 @@ from lvm_core.formats.tabular.headings import Role
 from lvm_core.importing.assembly import Assembly
 from lvm_core.importing.options import ImportOptions, ProjectChoices
 from lvm_core.importing.refi import project_corpus
-from lvm_core.importing.roles import Layout, lay_out, likely_text
+from lvm_core.importing.roles import TablePlan, likely_text, plan_table
 from lvm_core.importing.sources import Sources, open_sources
 from lvm_core.progress import SILENT, Progress
 from lvm_core.text.languages import LANGUAGES, guess_language, language_code
@@ -113,16 +113,16 @@ def _read_all(
     known: Corpus,
     keeps_codes: bool,
 ) -> Assembly:
-    layouts = [lay_out(table, options) for table in progress.between(0, 0.2).over(sources.tables)]
-    left_out = [layout.table for layout in layouts if layout.choices.leave_out]
-    layouts = [layout for layout in layouts if not layout.choices.leave_out]
-    with_text = [layout for layout in layouts if layout.column(Role.TEXT)]
-    if keeps_codes and all(layout.has_codes for layout in with_text):
+    plans = [plan_table(table, options) for table in progress.between(0, 0.2).over(sources.tables)]
+    left_out = [plan.table for plan in plans if plan.choices.leave_out]
+    plans = [plan for plan in plans if not plan.choices.leave_out]
+    with_text = [plan for plan in plans if plan.column(Role.TEXT)]
+    if keeps_codes and all(plan.has_codes for plan in with_text):
         # A table that says less of its sentences can find them in one that says more, and not the reverse.
-        with_text.sort(key=lambda layout: (not layout.column(Role.DOCUMENT), not layout.column(Role.ID)))
+        with_text.sort(key=lambda plan: (not plan.column(Role.DOCUMENT), not plan.column(Role.ID)))
     for table in left_out:
         reason = "of a codebook or of notes" if table.is_aside else "left out by choice"
-        summary.skip(table.name, reason, table.unit, table.lines.tolist())
+        summary.skip(table.name, reason, table.row_name, table.lines.tolist())
     saved = dict(sources.saved)
     summary.read += [f"{name}: {counted(len(corpus), 'sentence')}." for name, corpus in saved.items()]
     if saved and not (len(known) or known.categories):
@@ -136,15 +136,15 @@ def _read_all(
         assembly.builder.add(corpus, project.name)
     if sources.documents:
         assembly.add_documents(sources.documents, progress.between(0.4, 0.6))
-    for number, layout in enumerate(with_text):
+    for number, plan in enumerate(with_text):
         share = progress.between(0.6, 1).between(number / len(with_text), (number + 1) / len(with_text))
-        if len(layout.table):
-            assembly.add_table(layout, share)
+        if len(plan.table):
+            assembly.add_table(plan, share)
         else:
-            _pass_over(layout, "there are no rows with a text below the header.", sources, summary)
-    unused = [layout for layout in layouts if layout not in with_text and not assembly.join_table(layout)]
-    for layout in unused:
-        _pass_over(layout, _lack_of_text(layout, len(assembly.builder) > 0), sources, summary)
+            _pass_over(plan, "there are no rows with a text below the header.", sources, summary)
+    unused = [plan for plan in plans if plan not in with_text and not assembly.join_table(plan)]
+    for plan in unused:
+        _pass_over(plan, _lack_of_text(plan, len(assembly.builder) > 0), sources, summary)
     if not len(assembly.builder) and not assembly.builder.categories:
         names = [table.name for table in sources.tables] + [project.name for project in sources.projects]
         cause = f"{unused[0].table.name}: {_lack_of_text(unused[0], False)}" if unused else ""
@@ -160,17 +160,17 @@ def _named_codes(project: QdaProject, options: ImportOptions) -> ProjectChoices:
     return ProjectChoices(codes or None, options.merge_children)
 
 
-def _pass_over(layout: Layout, cause: str, sources: Sources, summary: Summary) -> None:
-    table = layout.table
+def _pass_over(plan: TablePlan, cause: str, sources: Sources, summary: Summary) -> None:
+    table = plan.table
     if table.name not in sources.optional:
         raise InputError(f"{table.name}: {cause}")
-    summary.skip(table.name, "of a table without texts", table.unit, table.lines.tolist())
+    summary.skip(table.name, "of a table without texts", table.row_name, table.lines.tolist())
 
 
-def _lack_of_text(layout: Layout, has_sentences: bool) -> str:
-    headings = [name[:40] for name in layout.table.header]
+def _lack_of_text(plan: TablePlan, has_sentences: bool) -> str:
+    headings = [name[:40] for name in plan.table.header]
     cause = f"no column is called “text”. The columns are: {listed(headings, 12)}."
-    if likely := likely_text(layout):
+    if likely := likely_text(plan):
         return f"{cause} If “{likely.name[:40]}” holds the sentences, call it “text”."
     if has_sentences:
         return f"{cause} Nor does a column “id” or “document” name anything in the other files."
@@ -178,7 +178,7 @@ def _lack_of_text(layout: Layout, has_sentences: bool) -> str:
 
 
 def _language(
-    sources: Sources, layouts: list[Layout], options: ImportOptions, known: Corpus, summary: Summary
+    sources: Sources, plans: list[TablePlan], options: ImportOptions, known: Corpus, summary: Summary
 ) -> str:
     if options.language:
         return language_code(options.language)
@@ -188,8 +188,8 @@ def _language(
         return records[0].corpus.language
     documents = [*sources.documents, *(d for project in sources.projects for d in project.documents)]
     texts = [document.text for document in documents]
-    for layout in layouts:
-        values = layout.columns(Role.TEXT)[0].values
+    for plan in plans:
+        values = plan.columns(Role.TEXT)[0].values
         texts += values[:: len(values) // 500 + 1]
     language = guess_language(texts)
     if language != "en":

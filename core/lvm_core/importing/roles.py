@@ -24,7 +24,7 @@ from lvm_core.formats.tabular.headings import (
 )
 from lvm_core.formats.tabular.margins import totals
 from lvm_core.formats.tabular.marks import has_words, holds_codes, is_missing, listed_codes
-from lvm_core.formats.tabular.tables import Table
+from lvm_core.formats.tabular.tables import SourceTable
 from lvm_core.importing.options import Blanks, ImportOptions, TableChoices
 from lvm_core.wording import listed
 
@@ -34,10 +34,10 @@ _NOTES = re.compile(r"note|comment|remark")
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TablePlan:
     """A table without the rows that hold no data, and how to read it."""
 
-    table: Table
+    table: SourceTable
     roles: Mapping[str, Role]
     choices: TableChoices
     blanks: Blanks
@@ -61,7 +61,7 @@ class Layout:
         return "; ".join(f"{plurals.get(r, r)}: {listed(names, 64)}" for r, names in taken.items() if names)
 
 
-def lay_out(table: Table, options: ImportOptions) -> Layout:
+def plan_table(table: SourceTable, options: ImportOptions) -> TablePlan:
     choices = options.tables.get(table.name, TableChoices(coder=options.coded_by, leave_out=table.is_aside))
     table = _with_header(table)
     table = table.without(totals(table.columns), "of totals")
@@ -74,10 +74,10 @@ def lay_out(table: Table, options: ImportOptions) -> Layout:
     roles = {
         c.name: roles.get(c.name, Role.VARIABLE if any(c.values) else Role.IGNORED) for c in table.columns
     }
-    return Layout(table, roles, choices, choices.blanks or options.blanks, textless)
+    return TablePlan(table, roles, choices, choices.blanks or options.blanks, textless)
 
 
-def _with_texts(table: Table, roles: Mapping[str, Role]) -> tuple[Table, frozenset[str]]:
+def _with_texts(table: SourceTable, roles: Mapping[str, Role]) -> tuple[SourceTable, frozenset[str]]:
     """The rows that have a text, and the ids of the others. Under one id, the text may be given just once."""
     by_role = {roles.get(column.name): column for column in reversed(table.columns)}
     if (text := by_role.get(Role.TEXT)) is None:
@@ -93,34 +93,34 @@ def _with_texts(table: Table, roles: Mapping[str, Role]) -> tuple[Table, frozens
     return replace(table, columns=columns).without(empty, "without a text"), frozenset(ids.only(empty).values)
 
 
-def check_roles(layout: Layout) -> None:
+def check_roles(plan: TablePlan) -> None:
     for role in SINGLE_ROLES:
-        if len(names := [column.name for column in layout.columns(role)]) > 1:
-            raise InputError(f"{layout.table.name}: only one column can be the {role}: {listed(names)}.")
+        if len(names := [column.name for column in plan.columns(role)]) > 1:
+            raise InputError(f"{plan.table.name}: only one column can be the {role}: {listed(names)}.")
     seen: dict[str, str] = {}
-    for column in layout.columns(Role.CATEGORY):
+    for column in plan.columns(Role.CATEGORY):
         first = seen.setdefault(name_key(bare_name(column.name, Role.CATEGORY)), column.name)
         if first != column.name:
             raise InputError(
-                f"{layout.table.name}: the columns “{first}” and “{column.name}” name the same category. "
+                f"{plan.table.name}: the columns “{first}” and “{column.name}” name the same category. "
                 "Join them, or rename one."
             )
 
 
-def likely_text(layout: Layout) -> Column | None:
+def likely_text(plan: TablePlan) -> Column | None:
     """The column that reads most like sentences, if any does."""
 
     def words(column: Column) -> float:
         sample = [value for value in column.values[:200] if value]
         return sum(len(value.split()) for value in sample) / max(1, min(int(column.filled.sum()), 200))
 
-    best = max(layout.columns(Role.VARIABLE), key=words, default=None)
+    best = max(plan.columns(Role.VARIABLE), key=words, default=None)
     return best if best and words(best) >= 3 else None
 
 
-def _with_header(table: Table) -> Table:
+def _with_header(table: SourceTable) -> SourceTable:
     """A single column of sentences often has no header, and its first sentence must not be taken for one."""
-    if len(table.columns) > 1 or table.unit == "record" or table.has_siblings:
+    if len(table.columns) > 1 or table.row_name == "record" or table.has_siblings:
         return table
     column = table.columns[0]
     if len(column.name.split()) < 4 and not column.name.endswith((".", "!", "?", "。")):
@@ -130,7 +130,7 @@ def _with_header(table: Table) -> Table:
     return replace(table, columns=[whole], lines=np.concatenate([[table.header_line], table.lines]))
 
 
-def _named_roles(table: Table, options: ImportOptions, choices: TableChoices) -> dict[str, Role]:
+def _named_roles(table: SourceTable, options: ImportOptions, choices: TableChoices) -> dict[str, Role]:
     """The roles that the user gave, and those that follow from a heading."""
     roles = {name: role for name in table.header for role in PREFIXES if bare_name(name, role) != name}
     roles |= {found: role for name, role in options.named_roles.items() for found in _matching(table, [name])}
@@ -167,13 +167,13 @@ def _is_listing(column: Column) -> bool:
     return heading_key(column.name) in (*CODE_LISTS, *ONE_CODE)
 
 
-def _matching(table: Table, names: Iterable[str]) -> list[str]:
+def _matching(table: SourceTable, names: Iterable[str]) -> list[str]:
     keys = {*map(name_key, names)}
     return [heading for heading in table.header if name_key(heading) in keys]
 
 
 def _code_roles(
-    table: Table, rest: list[Column], taken: Mapping[str, Role], options: ImportOptions
+    table: SourceTable, rest: list[Column], taken: Mapping[str, Role], options: ImportOptions
 ) -> dict[str, Role]:
     given = {Role.CATEGORY, Role.CODE_LIST} & {*taken.values()}
     if options.categories and given:
@@ -224,7 +224,7 @@ def _reads_as_list(column: Column) -> bool:
     return len({*names}) < 0.75 * len(names) and all(len(name) < 60 for name in names)
 
 
-def _unused_categories(table: Table, rest: list[Column], roles: Mapping[str, Role]) -> list[str]:
+def _unused_categories(table: SourceTable, rest: list[Column], roles: Mapping[str, Role]) -> list[str]:
     """An empty column next to the categories is one that was never given."""
     empty = {c.name for c in rest if all(not value or is_missing(value) for value in c.values)}
     empty = {name for name in empty if not _NOTES.search(name.casefold())}

@@ -15,7 +15,7 @@ from lvm_core.formats.refi.project import QdaProject
 from lvm_core.formats.registry import READABLE, Kind, kind_of_file, why_unreadable
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import EXPECTED, HEADINGS, Role, heading_key
-from lvm_core.formats.tabular.tables import Table, read_tables
+from lvm_core.formats.tabular.tables import SourceTable, read_tables
 from lvm_core.importing.refi import without_copies
 from lvm_core.progress import SILENT, Progress
 from lvm_core.storage.corpus_parts import read_project_corpus
@@ -30,7 +30,7 @@ _SCANNED = "with no text, probably scanned and in need of text recognition (OCR)
 
 @dataclass
 class Sources:
-    tables: list[Table] = field(default_factory=list)
+    tables: list[SourceTable] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     projects: list[QdaProject] = field(default_factory=list)
     saved: dict[str, Corpus] = field(default_factory=dict)
@@ -111,10 +111,10 @@ def _is_table_text(path: Path) -> bool:
     return any(map(_TEXT_HEADING.search, start.splitlines()[:1]))
 
 
-def _with_asides(tables: list[Table], optional: set[str]) -> list[Table]:
+def _with_asides(tables: list[SourceTable], optional: set[str]) -> list[SourceTable]:
     """A codebook has ids, codes and quotations too, which must not pass for a coder's work."""
 
-    def explains(table: Table) -> bool:
+    def explains(table: SourceTable) -> bool:
         defines = table.find("definition") and not table.find("text")
         return table.name in optional and bool(defines or _ASIDE.search(heading_key(table.label)))
 

@@ -155,7 +155,7 @@ class ImportDialog(QDialog):
                 self.import_button.setFocus()
             self._has_shown = True
             self.language.choose(preview.imported.corpus.language)
-        names = [layout.table.name for layout in preview.layouts]
+        names = [plan.table.name for plan in preview.plans]
         names += [project.name for project in self._sources.projects] if self._sources else []
         self.source.offer((f"{n + 1} of {len(names)}: {name}", n) for n, name in enumerate(names))
         self.source.setVisible(len(names) > 1)
@@ -164,13 +164,13 @@ class ImportDialog(QDialog):
             self._show_source()
 
     def _show_source(self) -> None:
-        layouts, number = self._preview.layouts, self.source.value
-        self.table_page.setVisible(number < len(layouts))
-        self.project_page.setVisible(number >= len(layouts))
-        if number < len(layouts):
-            self.table_page.show_layout(layouts[number], self.source.count() > 1)
+        plans, number = self._preview.plans, self.source.value
+        self.table_page.setVisible(number < len(plans))
+        self.project_page.setVisible(number >= len(plans))
+        if number < len(plans):
+            self.table_page.show_plan(plans[number], self.source.count() > 1)
         elif self._sources:
-            project = self._sources.projects[number - len(layouts)]
+            project = self._sources.projects[number - len(plans)]
             self.project_page.show_project(
                 project, self._options.projects.get(project.name, ProjectChoices())
             )

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from lvm_core.formats.layers import PLAIN_CODER
 from lvm_core.formats.tabular.headings import Role
 from lvm_core.importing.options import Blanks, TableChoices
-from lvm_core.importing.roles import SINGLE_ROLES, Layout
+from lvm_core.importing.roles import SINGLE_ROLES, TablePlan
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, column, label, tooltip
 
@@ -66,14 +66,14 @@ class ColumnList(QTreeWidget):
         self._chosen = chosen
         self.itemClicked.connect(lambda _, clicked: self._offer() if clicked == _ROLE else None)
 
-    def show_layout(self, layout: Layout) -> None:
-        names = layout.table.header
+    def show_plan(self, plan: TablePlan) -> None:
+        names = plan.table.header
         if names != [item.text(_NAME) for item in self._items()]:
             self.clear()
             self.addTopLevelItems([QTreeWidgetItem([name]) for name in names])
             self.setColumnWidth(_NAME, min(max(self.sizeHintForColumn(_NAME) + 16, 110), 220))
-        for item, entry in zip(self._items(), layout.table.columns, strict=True):
-            role = layout.roles[entry.name]
+        for item, entry in zip(self._items(), plan.table.columns, strict=True):
+            role = plan.roles[entry.name]
             examples = [" ".join(value[:200].split()) or "blank" for value in entry.values[:4]]
             item.setText(_ROLE, f"{_ROLES[role]}  ▾ ")
             item.setText(_EXAMPLES, " · ".join(examples))
@@ -122,20 +122,20 @@ class TablePage(QWidget):
         hint = label("How the columns are read. Click a role to change it.", "muted")
         self.setLayout(column(hint, self.columns, self._form, self.split, self.leave_out))
 
-    def show_layout(self, layout: Layout, one_of_many: bool) -> None:
-        is_other = layout.table.name != self._name
-        self._name, self._choices = layout.table.name, layout.choices
-        self.columns.show_layout(layout)
-        self.columns.setEnabled(not layout.choices.leave_out)
-        self._form.setRowVisible(self.blanks, layout.has_codes)
-        self._form.setRowVisible(self.coder, layout.has_codes and not layout.column(Role.CODER))
-        self.split.setVisible(layout.column(Role.TEXT) is not None)
+    def show_plan(self, plan: TablePlan, one_of_many: bool) -> None:
+        is_other = plan.table.name != self._name
+        self._name, self._choices = plan.table.name, plan.choices
+        self.columns.show_plan(plan)
+        self.columns.setEnabled(not plan.choices.leave_out)
+        self._form.setRowVisible(self.blanks, plan.has_codes)
+        self._form.setRowVisible(self.coder, plan.has_codes and not plan.column(Role.CODER))
+        self.split.setVisible(plan.column(Role.TEXT) is not None)
         self.leave_out.setVisible(one_of_many)
         if is_other:
-            self.blanks.choose(layout.blanks)
-            self.coder.setText(layout.choices.coder)
-            self.split.setChecked(layout.choices.split)
-            self.leave_out.setChecked(layout.choices.leave_out)
+            self.blanks.choose(plan.blanks)
+            self.coder.setText(plan.choices.coder)
+            self.split.setChecked(plan.choices.split)
+            self.leave_out.setChecked(plan.choices.leave_out)
 
     def _set_roles(self, names: list[str], role: Role) -> None:
         kept = {

@@ -17,6 +17,9 @@ _NUMBER = re.compile(r"(?=.*\d)[\d.,%\s+eE-]+")
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _STATISTIC = re.compile(r"(mean|average|count|n|%|percent(age)?|share):?", re.IGNORECASE)
 _MOST_TOTALS = 5
+_OPEN_QUESTION = "Open-Ended Response"
+"""In SurveyMonkey's second row."""
+_IMPORT_ID = ('{"ImportId"', "{'ImportId'")
 
 
 class Header(NamedTuple):
@@ -24,6 +27,8 @@ class Header(NamedTuple):
     start: int
     stop: int
     """The position of the first row of data."""
+    wordings: list[str]
+    """A survey's questions, where they stand below the headings."""
 
 
 def find_header(rows: Sequence[Cells], expected: Collection[str]) -> Header:
@@ -31,12 +36,13 @@ def find_header(rows: Sequence[Cells], expected: Collection[str]) -> Header:
     start = _header_position(rows, expected)
     headings, stop = _spaced(rows[start]), start + 1
     if rows[stop:] and _are_subheadings(headings, below := _spaced(rows[stop])):
+        wordings = headings.copy() if _OPEN_QUESTION in below else []
         for number in _spanned(headings, below):
             headings[number] = below[number]
-        stop += 1
-    else:
-        stop += _qualtrics_rows(headings, rows[stop : stop + 2])
-    return Header(headings, start, stop)
+        return Header(headings, start, stop + 1, wordings)
+    extra = _qualtrics_rows(headings, rows[stop : stop + 2])
+    is_worded = extra and not rows[stop][0].startswith(_IMPORT_ID)
+    return Header(headings, start, stop + extra, _spaced(rows[stop]) if is_worded else [])
 
 
 def _spaced(cells: Cells) -> list[str]:
@@ -59,7 +65,7 @@ def _header_position(rows: Sequence[Cells], expected: Collection[str]) -> int:
 
 def _are_subheadings(headings: Cells, below: Cells) -> bool:
     """As where "Values" spans "Justice" and "Freedom", with nothing below the other headings."""
-    if "Open-Ended Response" in below:  # SurveyMonkey's second row.
+    if _OPEN_QUESTION in below:
         return True
     headings, below = _spaced(headings), _spaced(below)
     spanned = _spanned(headings, below)
@@ -79,9 +85,10 @@ def _spanned(headings: Cells, below: Cells) -> set[int]:
 def _qualtrics_rows(headings: Cells, below: Sequence[Cells]) -> int:
     """Qualtrics gives the wording of each question below its name, and in CSV a row of ids below that."""
     for number, row in enumerate(below, 1):
-        if row[0].startswith('{"ImportId"'):
+        if row[0].startswith(_IMPORT_ID):
             return number
-    return int(any(("StartDate", "Start Date") in zip(headings, row, strict=False) for row in below[:1]))
+    pairs = (pair for row in below[:1] for pair in zip(headings, row, strict=False))
+    return int(any(pair in (("StartDate", "Start Date"), ("ResponseId", "Response ID")) for pair in pairs))
 
 
 def repeated_headers(columns: Sequence[Column]) -> Mask:

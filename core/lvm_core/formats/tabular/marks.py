@@ -5,7 +5,8 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,19 +16,26 @@ from lvm_core.corpus.codebook import name_key
 from lvm_core.formats.tabular.columns import Column
 
 BLANK, ODD = -2, -3
+NULL = "#NULL!"
+"""How SPSS gives a missing value to Excel."""
+ERROR_VALUES = frozenset([NULL, "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NV", "#WERT!"])
 
 _TICKS = {"✓", "✔", "☑", "✅"}
 _CROSSES = {"x", "×", "✗", "✘", "☒", "❌"}
 _YES = "yes, y, true, ja, wahr, oui, vrai, sí, si, sì, sim, verdadero, vero, waar"
 _NO = "no, n, false, nein, falsch, non, faux, não, nee, nej, falso, onwaar, ☐"
+_TICKED = ("checked", "selected", "mentioned", "quoted")
 _WORDS = {
     **dict.fromkeys(_YES.split(", "), YES),
     **dict.fromkeys(_NO.split(", "), NO),
+    **dict.fromkeys(_TICKED, YES),
+    **dict.fromkeys([f"{no}{word}" for word in _TICKED for no in ("not ", "un")], NO),
     **dict.fromkeys(_TICKS | _CROSSES, YES),
-    **dict.fromkeys(["na", "n/a", "#n/a", "<na>", "nan", "null", "."], MISSING),
+    **dict.fromkeys(["na", "n/a", "<na>", "nan", "null", ".", *map(str.casefold, ERROR_VALUES)], MISSING),
     **dict.fromkeys(["", "-", "–", "—"], BLANK),
 }
 _MOST_SPELLINGS = 200
+_NAME_KEYS = ("label", "labels", "choices", "taxonomy", "category", "code", "tag", "value")
 _LIST_SEPARATOR = re.compile(r"[;|\n]|(?<=\w)#(?=\w)")
 
 
@@ -73,6 +81,12 @@ def is_missing(value: str) -> bool:
     return _WORDS.get(_plain(value)) == MISSING
 
 
+def says_no(label: str) -> bool:
+    """Whether a value's label denies, and says no more."""
+    word = _plain(label)
+    return _mark(word) == NO or bool(re.fullmatch(r"absent|(not|nicht) (present|coded|given|genannt)", word))
+
+
 class Span(NamedTuple):
     start: int
     end: int
@@ -113,24 +127,44 @@ def _comma_lists(pieces: set[str], column: Column) -> dict[str, Sequence[str]]:
     return dict(parts) if plural or any(times > 1 for times in uses.values()) else {}
 
 
-def _parsed_list(value: str) -> Listed | None:
-    """A list as JSON or Python writes it: of names, of [start, end, name], or of objects with a label."""
-    if not (value.startswith("[") and value.endswith("]")):
+def parsed_json(value: str) -> Any:
+    """A list or an object as JSON or Python writes it, or None."""
+    if value[:1] + value[-1:] in ("[]", "{}"):
+        for parse in json.loads, ast.literal_eval:
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return found if isinstance(found := parse(value), list | dict) else None
+    return None
+
+
+def codes_in(value: str) -> Listed | None:
+    """The codes in a cell of JSON, or None where it holds something else."""
+    try:
+        return None if (parsed := parsed_json(value)) is None else [*_codes(parsed, None)]
+    except (ValueError, TypeError, RecursionError, OverflowError):
         return None
-    for parse in json.loads, ast.literal_eval:
-        try:
-            return [code for item in parse(value) if (code := _parsed_item(item))[0]]
-        except (ValueError, SyntaxError, TypeError, KeyError, RecursionError, MemoryError, OverflowError):
-            continue
-    return [(name, None) for name in _split(",", value[1:-1])]
 
 
-def _parsed_item(item: Any) -> tuple[str, Span | None]:
-    span = None
+def _parsed_list(value: str) -> Listed | None:
+    if value[:1] not in ("[", "{"):
+        return None
+    if parsed_json(value) is not None:
+        return codes_in(value) or []
+    return [(name, None) for name in _split(",", value[1:-1])] if value[0] + value[-1] == "[]" else None
+
+
+def _codes(item: Any, span: Span | None) -> Iterator[tuple[str, Span | None]]:
+    """Names, [start, end, name], and objects that hold such, with or without a start and an end."""
     if isinstance(item, dict):
         start, end = item.get("start_offset", item.get("start")), item.get("end_offset", item.get("end"))
-        item = item["label"] if start is None else (start, end, item["label"])
-    if isinstance(item, list | tuple):
-        start, end, item = item
-        span = Span(int(start), int(end))
-    return " ".join(str(item).split()), span
+        inner = next((item[key] for key in _NAME_KEYS if key in item), None)
+        if inner is None:
+            raise ValueError
+        yield from _codes(inner, span if start is None or end is None else Span(int(start), int(end)))
+    elif not isinstance(item, list | tuple):
+        if item is not None and (name := " ".join(str(item).split())):
+            yield name, span
+    elif [type(part) for part in item[:2]] == [int, int] and len(item) == 3 and isinstance(item[2], str):
+        yield from _codes(item[2], Span(*item[:2]))
+    else:
+        for part in item:
+            yield from _codes(part, span)

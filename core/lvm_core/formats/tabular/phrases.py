@@ -18,7 +18,7 @@ from lvm_core.formats.files import read_text
 from lvm_core.formats.registry import WORKBOOKS
 from lvm_core.formats.summary import Skipped
 from lvm_core.formats.tabular.headings import heading_key
-from lvm_core.formats.tabular.tables import Table, read_table
+from lvm_core.formats.tabular.tables import SourceTable, read_table
 from lvm_core.formats.tabular.writing import write_table
 from lvm_core.wording import listed
 
@@ -33,7 +33,7 @@ class Labelled(NamedTuple):
     skipped: list[Skipped]
 
 
-def phrases_of(table: Table) -> tuple[Table, list[Phrase]]:
+def phrases_of(table: SourceTable) -> tuple[SourceTable, list[Phrase]]:
     """The table without the rows that lack a word, and a phrase for each row that is left."""
     phrases = list(map(Phrase, _cells(table, "adjective"), _cells(table, "noun")))
     table = table.without(np.array([not all(phrase) for phrase in phrases], bool), "without both words")
@@ -128,7 +128,7 @@ def _listed_in(path: Path, encoding: str | None) -> tuple[str, ...]:
     return split_attributes("\n".join(_cells(table, "attribute")))
 
 
-def _cells(table: Table, heading: str) -> list[str]:
+def _cells(table: SourceTable, heading: str) -> list[str]:
     if (column := table.find(heading) or table.find(f"{heading}s")) is None:
         raise InputError(
             f"{table.name}: there is no column “{heading}”. The columns are: {listed(table.header)}."

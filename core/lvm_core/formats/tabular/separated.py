@@ -85,10 +85,9 @@ def _lacks_first_heading(sample: list[str], separator: str) -> bool:
 
 def _is_prose(lines: list[str], separator: str) -> bool:
     """In prose, commas and semicolons are followed by a space, and have several words between them."""
-    text = "".join(lines)
-    marks = text.count(separator)
-    is_spaced = separator in ",;" and 3 * text.count(f"{separator} ") >= 2 * marks
-    return is_spaced and len(text.split()) >= 2 * (marks + len(lines))
+    later = [cell for row in csv.reader(lines, delimiter=separator) for cell in row[1:]]
+    is_spaced = separator in ",;" and 3 * sum(cell.startswith(" ") for cell in later) >= 2 * len(later)
+    return is_spaced and len("".join(lines).split()) >= 2 * (len(later) + len(lines))
 
 
 def _cells(file: TextIO, separator: str, name: str) -> Iterator[Row]:

@@ -2,7 +2,7 @@
 
 import datetime
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lvm_core.formats.files import plain_line_ends
@@ -19,11 +19,14 @@ class Sheet(NamedTuple):
     name: str
     label: str
     rows: Iterable[Row]
-    unit: str
+    row_name: str
+    """Such as "line"."""
     tidy: Callable[[Sequence[str]], list[str]]
     """Turns cells into the values that they stand for."""
     encoding: str = ""
     is_hidden: bool = False
+    wordings: Mapping[str, str] | None = None
+    """By heading, where the file describes its columns apart from the rows."""
 
 
 def stripped(cells: Sequence[str]) -> list[str]:

@@ -1,8 +1,8 @@
 """Read a file of any tabular format as a header and columns of strings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from lvm_core.arrays import Ints, Mask
 from lvm_core.corpus.codebook import name_key
 from lvm_core.errors import InputError
 from lvm_core.formats.limits import MAX_COLUMNS, check_file
-from lvm_core.formats.registry import RECORDS, WORKBOOKS
+from lvm_core.formats.registry import RECORDS, STATISTICAL, WORKBOOKS
 from lvm_core.formats.summary import Skipped
 from lvm_core.formats.tabular.columns import Column
 from lvm_core.formats.tabular.headings import heading_key
@@ -20,6 +20,7 @@ from lvm_core.formats.tabular.margins import find_header, repeated_headers
 from lvm_core.formats.tabular.records import record_sheet
 from lvm_core.formats.tabular.separated import separated_sheet
 from lvm_core.formats.tabular.sheets import ROWS_SEARCHED_FOR_HEADER, Row, Sheet
+from lvm_core.formats.tabular.statistical import statistical_sheet
 from lvm_core.formats.tabular.workbooks import workbook_sheets
 from lvm_core.progress import SILENT, Progress
 
@@ -27,7 +28,7 @@ _CELLS_A_CHUNK = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SourceTable:
     name: str
     """The file, and the sheet where it has several."""
     label: str
@@ -36,9 +37,11 @@ class Table:
     lines: Ints
     """For each row, its line in the file or its row in the sheet."""
     header_line: int
-    unit: str
+    row_name: str
     encoding: str
     skipped: list[Skipped]
+    wordings: Mapping[str, str] = field(default_factory=dict)
+    """By heading: a survey's questions, or the labels of a statistical file's variables."""
     has_siblings: bool = False
     """It is one of several sheets, and may hold no more than notes."""
     is_aside: bool = False
@@ -58,17 +61,20 @@ class Table:
         return zip(*(column.cells() for column in self.columns), strict=True)
 
     def place(self, row: int) -> str:
-        return f"{self.name}, {self.unit} {self.lines[row]}"
+        return f"{self.name}, {self.row_name} {self.lines[row]}"
 
-    def without(self, rows: Mask, reason: str) -> "Table":
+    def without(self, rows: Mask, reason: str) -> "SourceTable":
         if not rows.any():
             return self
-        skipped = [*self.skipped, Skipped(self.name, reason, self.unit, self.lines[rows].tolist())]
+        skipped = [*self.skipped, Skipped(self.name, reason, self.row_name, self.lines[rows].tolist())]
         columns = [column.only(~rows) for column in self.columns]
         return replace(self, columns=columns, lines=self.lines[~rows], skipped=skipped)
 
 
-def read_table(path: Path, encoding: str | None = None, expected: Collection[str] = ()) -> Table:
+Table = SourceTable
+
+
+def read_table(path: Path, encoding: str | None = None, expected: Collection[str] = ()) -> SourceTable:
     """A file's table, or the first sheet that has one of the expected headings."""
     tables = read_tables(path, encoding, expected)
     return next((table for table in tables if any(map(table.find, expected))), tables[0])
@@ -76,7 +82,7 @@ def read_table(path: Path, encoding: str | None = None, expected: Collection[str
 
 def read_tables(
     path: Path, encoding: str | None = None, expected: Collection[str] = (), progress: Progress = SILENT
-) -> list[Table]:
+) -> list[SourceTable]:
     """One table for each sheet that is not empty. `expected` headings help to find the header."""
     check_file(path)
     keys = frozenset(map(heading_key, expected))
@@ -89,6 +95,8 @@ def read_tables(
         sheets = workbook_sheets(path, progress)
     elif path.suffix.lower() in RECORDS:
         sheets = [record_sheet(path, encoding, progress)]
+    elif path.suffix.lower() in STATISTICAL:
+        sheets = [statistical_sheet(path, encoding)]
     else:
         sheets = [separated_sheet(path, encoding, is_heading, progress)]
     tables, hidden = [], []
@@ -105,12 +113,14 @@ def read_tables(
     return [replace(table, has_siblings=True) for table in tables]
 
 
-def _table_of(sheet: Sheet, expected: Collection[str]) -> Table | None:
+def _table_of(sheet: Sheet, expected: Collection[str]) -> SourceTable | None:
     rows = (row for row in sheet.rows if any(map(str.strip, row[1])))
     top = list(islice(rows, ROWS_SEARCHED_FOR_HEADER))
     if not top:
         return None
-    header, start, stop = find_header([cells for _, cells in top], expected)
+    searched = top if top[0][0] else top[:1]  # A row numbered 0 holds the names of a file's fields.
+    header, start, stop, questions = find_header([cells for _, cells in searched], expected)
+    wordings = sheet.wordings or dict(zip(sheet.tidy(header), questions, strict=False))
     if len(header) > MAX_COLUMNS:
         raise InputError(
             f"{sheet.name}: there are {len(header):,} columns, and the limit is {MAX_COLUMNS:,}."
@@ -118,17 +128,27 @@ def _table_of(sheet: Sheet, expected: Collection[str]) -> Table | None:
     columns, lines = _gather(sheet, header, chain(top[stop:], rows))
     columns = [column.rewritten(sheet.tidy(column.values)) for column in columns]
     columns = _named(
-        columns, sheet.tidy(header), expected, lambda row: f"{sheet.name}, {sheet.unit} {lines[row]}"
+        columns, sheet.tidy(header), expected, lambda row: f"{sheet.name}, {sheet.row_name} {lines[row]}"
     )
     if not columns:
         return None
     margins = {"above the header": top[:start], "continuing the header": top[start + 1 : stop]}
     skipped = [
-        Skipped(sheet.name, reason, sheet.unit, [line for line, _ in rows])
+        Skipped(sheet.name, reason, sheet.row_name, [line for line, _ in rows])
         for reason, rows in margins.items()
         if rows
     ]
-    table = Table(sheet.name, sheet.label, columns, lines, top[start][0], sheet.unit, sheet.encoding, skipped)
+    table = SourceTable(
+        sheet.name,
+        sheet.label,
+        columns,
+        lines,
+        top[start][0],
+        sheet.row_name,
+        sheet.encoding,
+        skipped,
+        wordings,
+    )
     return table.without(repeated_headers(columns), "repeating the header")
 
 
@@ -151,8 +171,8 @@ def _fitted(sheet: Sheet, row: Row, width: int) -> list[str]:
     line, cells = row
     if any(map(str.strip, cells[width:])):
         raise InputError(
-            f"{sheet.name}, {sheet.unit} {line}: there are {len(cells)} cells, but the header has {width}. "
-            "A text that holds the separator needs quotation marks around it."
+            f"{sheet.name}, {sheet.row_name} {line}: there are {len(cells)} cells, but the header has "
+            f"{width}. A text that holds the separator needs quotation marks around it."
         )
     return cells[:width] + [""] * (width - len(cells))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from lvm_core.errors import InputError
 from lvm_core.formats.files import open_archive
+from lvm_core.formats.tabular.extent import check_extent
 from lvm_core.formats.tabular.sheets import ROWS_A_REPORT, Row, Sheet, as_text, stripped
 from lvm_core.progress import Progress
 
@@ -15,8 +16,8 @@ def workbook_sheets(path: Path, progress: Progress) -> Iterator[Sheet]:
     import python_calamine as calamine
 
     if path.suffix.lower() != ".xls":
-        with open_archive(path, "a workbook"):
-            pass
+        with open_archive(path, "a workbook") as archive:
+            check_extent(archive, path.name)
     has_merges = path.suffix.lower() != ".ods"
     try:
         with calamine.CalamineWorkbook.from_path(path) as workbook:

@@ -16,7 +16,7 @@ from lvm_core.formats.limits import check_code_cells
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import Role
 from lvm_core.importing.options import Blanks
-from lvm_core.importing.roles import Layout
+from lvm_core.importing.roles import TablePlan
 from lvm_core.importing.tables.codes import RowCodes
 from lvm_core.wording import listed
 
@@ -26,7 +26,7 @@ class CoderCodes(NamedTuple):
 
     coder: str
     """Empty where the table does not say."""
-    layout: Layout
+    plan: TablePlan
     rows: Ints
     given: RowCodes
 
@@ -39,9 +39,9 @@ def hand_over(entries: Sequence[CoderCodes], builder: CorpusBuilder, summary: Su
     by_file = _are_several_coders(unnamed, builder.base.codings.get(PLAIN_CODER))
     if by_file:
         summary.remarks.append("Tables code the same sentences, so each is read as a coder of its own.")
-    labels = [entry.layout.table.label for entry, _ in unnamed]
-    for (coder, layout, rows, given), columns in placed:
-        table = layout.table
+    labels = [entry.plan.table.label for entry, _ in unnamed]
+    for (coder, plan, rows, given), columns in placed:
+        table = plan.table
         if not coder and given.probabilities is not None:
             coder = MODEL_PREFIX + table.label
         elif not coder and by_file:
@@ -53,15 +53,15 @@ def hand_over(entries: Sequence[CoderCodes], builder: CorpusBuilder, summary: Su
 
 def _with_unlisted(entry: CoderCodes, builder: CorpusBuilder, summary: Summary) -> CoderCodes:
     """A list of codes without texts has no row for a sentence that was given none."""
-    layout, given = entry.layout, entry.given
-    if layout.column(Role.TEXT) or not given.is_list or len(entry.rows) == len(builder):
+    plan, given = entry.plan, entry.given
+    if plan.column(Role.TEXT) or not given.is_list or len(entry.rows) == len(builder):
         return entry
-    if layout.blanks not in (Blanks.NO, Blanks.NO_IN_CODED_DOCUMENTS):
-        remark = f"{layout.table.name}: sentences that have no row here are read as “not coded”."
+    if plan.blanks not in (Blanks.NO, Blanks.NO_IN_CODED_DOCUMENTS):
+        remark = f"{plan.table.name}: sentences that have no row here are read as “not coded”."
         summary.remarks += [remark] * (remark not in summary.remarks)
         return entry
     names, unlisted = builder.document_names, np.setdiff1d(np.arange(len(builder)), entry.rows)
-    if layout.blanks == Blanks.NO_IN_CODED_DOCUMENTS:
+    if plan.blanks == Blanks.NO_IN_CODED_DOCUMENTS:
         read = {names[row] for row in entry.rows.tolist()}
         unlisted = unlisted[[names[row] in read for row in unlisted.tolist()]]
     codes = np.concatenate([given.codes, np.full((len(unlisted), len(given.names)), NO, np.int8)])

@@ -18,7 +18,7 @@ from lvm_core.formats.tabular.headings import Role, bare_name
 from lvm_core.formats.tabular.marks import BLANK, ODD, is_missing, listed_codes, marks_of
 from lvm_core.importing.options import Blanks
 from lvm_core.importing.passages import rows_touched
-from lvm_core.importing.roles import Layout
+from lvm_core.importing.roles import TablePlan
 from lvm_core.importing.tables.units import groups_of
 from lvm_core.wording import listed
 
@@ -46,41 +46,41 @@ def one_spelling(column: Column) -> Column:
     return column.rewritten([spellings[spelling_key(value)] for value in column.values])
 
 
-def has_row_per_code(layout: Layout) -> bool:
-    lists = layout.columns(Role.CODE_LIST)
+def has_row_per_code(plan: TablePlan) -> bool:
+    lists = plan.columns(Role.CODE_LIST)
     return len(lists) == 1 and all(len(cell) <= 1 for cell in listed_codes(lists[0]))
 
 
-def read_codes(layout: Layout, coders: Column | None, documents: Ints, summary: Summary) -> RowCodes:
-    columns = layout.columns(Role.CATEGORY)
+def read_codes(plan: TablePlan, coders: Column | None, documents: Ints, summary: Summary) -> RowCodes:
+    columns = plan.columns(Role.CATEGORY)
     names = [bare_name(column.name, Role.CATEGORY) for column in columns]
-    listed_names, listed_marks = _listed_marks(layout, summary)
+    listed_names, listed_marks = _listed_marks(plan, summary)
     if both := {*map(name_key, names)} & {*map(name_key, listed_names)}:
-        raise InputError(f"{layout.table.name}: “{min(both)}” has a column, and is in a list of codes too.")
-    marks = np.empty((len(names) + len(listed_names), len(layout.table)), np.int8)
+        raise InputError(f"{plan.table.name}: “{min(both)}” has a column, and is in a list of codes too.")
+    marks = np.empty((len(names) + len(listed_names), len(plan.table)), np.int8)
     for number, column in enumerate(columns):
-        marks[number] = checked_marks(layout, column)
+        marks[number] = checked_marks(plan, column)
     marks[len(names) :] = listed_marks
-    said = np.zeros(len(layout.table), bool)
+    said = np.zeros(len(plan.table), bool)
     for line in marks:
         said |= line >= NO
     if coders and (unsigned := said & ~coders.filled).any():
-        raise InputError(f"{layout.table.place(int(unsigned.argmax()))}: there are codes, but no coder.")
+        raise InputError(f"{plan.table.place(int(unsigned.argmax()))}: there are codes, but no coder.")
     owners = groups_of(documents, coders.index)[0] if coders else documents
-    _fill_blanks(layout, marks, said, owners, summary)
-    probabilities = _probabilities(layout, names + listed_names)
+    _fill_blanks(plan, marks, said, owners, summary)
+    probabilities = _probabilities(plan, names + listed_names)
     return RowCodes(names + listed_names, marks.T, probabilities, bool(listed_names) and not columns)
 
 
 def spread_codes(
-    layout: Layout, given: RowCodes, coders: Column | None, sentences: Units, documents: Ints
+    plan: TablePlan, given: RowCodes, coders: Column | None, sentences: Units, documents: Ints
 ) -> dict[str, Codes]:
     """By coder, the codes of sentences, where each row of the table is about one of `documents`."""
     positions = {spelling_key(name): number for number, name in enumerate(given.names)}
-    lists = [(column, listed_codes(column)) for column in layout.columns(Role.CODE_LIST)]
+    lists = [(column, listed_codes(column)) for column in plan.columns(Role.CODE_LIST)]
     result: dict[str, Codes] = {}
     for row, document in enumerate(documents.tolist() if given.names else ()):
-        coder = coders.cell(row) if coders else layout.choices.coder
+        coder = coders.cell(row) if coders else plan.choices.coder
         if coders and not coder:
             continue
         if coder not in result:
@@ -89,7 +89,7 @@ def spread_codes(
         for name, span in (code for column, cells in lists for code in cells[column.index[row]]):
             if span:
                 if not 0 <= span.start < span.end <= len(sentences.documents[document].text):
-                    place = layout.table.place(row)
+                    place = plan.table.place(row)
                     raise InputError(
                         f"{place}: “{name}” from {span.start} to {span.end} lies outside the text."
                     )
@@ -100,20 +100,20 @@ def spread_codes(
     return result
 
 
-def checked_marks(layout: Layout, column: Column) -> Codes:
+def checked_marks(plan: TablePlan, column: Column) -> Codes:
     marks = marks_of(column)[column.index]
     if (marks == ODD).any():
         row = int((marks == ODD).argmax())
         raise InputError(
-            f"{layout.table.place(row)}, column “{column.name}”: “{column.cell(row)[:40]}” is not 0 or 1. "
+            f"{plan.table.place(row)}, column “{column.name}”: “{column.cell(row)[:40]}” is not 0 or 1. "
             "Correct it, or make the column a variable."
         )
     return marks
 
 
-def _listed_marks(layout: Layout, summary: Summary) -> tuple[list[str], Codes]:
+def _listed_marks(plan: TablePlan, summary: Summary) -> tuple[list[str], Codes]:
     """The names in the lists, and for each of them a mark on every row."""
-    columns, table = layout.columns(Role.CODE_LIST), layout.table
+    columns, table = plan.columns(Role.CODE_LIST), plan.table
     cells = [[[name for name, _ in cell] for cell in listed_codes(column)] for column in columns]
     uses: Counter[str] = Counter()
     for column, values in zip(columns, cells, strict=True):
@@ -136,8 +136,8 @@ def _listed_marks(layout: Layout, summary: Summary) -> tuple[list[str], Codes]:
         for number, cell in enumerate(values):
             named[[positions[spelling_key(name)] for name in cell], number] = True
         given |= named[:, column.index]
-    if applies := layout.column(Role.APPLIES):
-        marks = np.where(given, checked_marks(layout, applies), np.int8(BLANK))
+    if applies := plan.column(Role.APPLIES):
+        marks = np.where(given, checked_marks(plan, applies), np.int8(BLANK))
     else:
         unread = np.ones(len(table), bool)
         for column in columns:
@@ -147,14 +147,14 @@ def _listed_marks(layout: Layout, summary: Summary) -> tuple[list[str], Codes]:
     return [commonest[key] for key in positions], marks
 
 
-def _fill_blanks(layout: Layout, marks: Codes, said: Mask, owners: Ints, summary: Summary) -> None:
+def _fill_blanks(plan: TablePlan, marks: Codes, said: Mask, owners: Ints, summary: Summary) -> None:
     """`said` is whether a row has any code, and `owners` numbers each row's document and coder."""
-    columns = layout.columns(Role.CATEGORY)
+    columns = plan.columns(Role.CATEGORY)
     has_noes = [bool((line == NO).any()) for line in marks[: len(columns)]]
     # A column without any mark is read like its neighbours. A table without any has not been coded.
     unmarked = any(has_noes) or not said.any()
     can_say_no = [no or (unmarked and not (marks[n] == YES).any()) for n, no in enumerate(has_noes)]
-    applies = layout.column(Role.APPLIES)
+    applies = plan.column(Role.APPLIES)
     can_say_no += [bool(applies and (marks_of(applies) == NO).any())] * (len(marks) - len(columns))
     where = {
         Blanks.NO: True,
@@ -163,29 +163,29 @@ def _fill_blanks(layout: Layout, marks: Codes, said: Mask, owners: Ints, summary
         Blanks.NO_IN_CODED_DOCUMENTS: np.isin(owners, owners[said]),
     }
     readings: dict[int, dict[str, None]] = {NO: {}, MISSING: {}}
-    lists = ", ".join(column.name for column in layout.columns(Role.CODE_LIST))
+    lists = ", ".join(column.name for column in plan.columns(Role.CODE_LIST))
     for number, (line, has_no) in enumerate(zip(marks, can_say_no, strict=True)):
         if (blank := line == BLANK).any():
             line[blank] = MISSING
-            line[blank & where.get(layout.blanks, not has_no)] = NO
+            line[blank & where.get(plan.blanks, not has_no)] = NO
             for reading in np.unique(line[blank]).tolist():
                 readings[reading][columns[number].name if number < len(columns) else lists] = None
     for reading, meaning in (NO, "no"), (MISSING, "not coded"):
         if readings[reading] and not applies:
             names = listed([*readings[reading]], 8)
-            summary.remarks.append(f"{layout.table.name}: blanks are read as “{meaning}” in: {names}.")
+            summary.remarks.append(f"{plan.table.name}: blanks are read as “{meaning}” in: {names}.")
 
 
-def _probabilities(layout: Layout, names: list[str]) -> Floats | None:
-    columns = {name_key(bare_name(c.name, Role.PROBABILITY)): c for c in layout.columns(Role.PROBABILITY)}
+def _probabilities(plan: TablePlan, names: list[str]) -> Floats | None:
+    columns = {name_key(bare_name(c.name, Role.PROBABILITY)): c for c in plan.columns(Role.PROBABILITY)}
     if not columns:
         return None
-    probabilities = np.full((len(layout.table), len(names)), np.nan, np.float32)
+    probabilities = np.full((len(plan.table), len(names)), np.nan, np.float32)
     for number, name in enumerate(names):
         if column := columns.get(name_key(name)):
             values = np.array([_probability(value) for value in column.values])[column.index]
             if (wrong := (values < 0) | (values > 1)).any():
-                place, cell = layout.table.place(row := int(wrong.argmax())), column.cell(row)
+                place, cell = plan.table.place(row := int(wrong.argmax())), column.cell(row)
                 raise InputError(f"{place}, column “{column.name}”: “{cell[:40]}” is not a probability.")
             probabilities[:, number] = values
     return probabilities

@@ -18,7 +18,7 @@ from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.columns import Column
 from lvm_core.formats.tabular.headings import Role
 from lvm_core.formats.tabular.marks import has_words
-from lvm_core.importing.roles import Layout
+from lvm_core.importing.roles import TablePlan
 
 _NUMBER = re.compile(r"0*([1-9]\d*|0)(\.0+)?")
 
@@ -41,13 +41,13 @@ def occurrences(group: Ints) -> Ints:
     return counts
 
 
-def add_sentences(layout: Layout, readers: Ints, builder: CorpusBuilder, summary: Summary) -> Ints:
+def add_sentences(plan: TablePlan, readers: Ints, builder: CorpusBuilder, summary: Summary) -> Ints:
     """The corpus row of each row of a table with texts. `readers` differ between rows that may share one."""
-    table, text, ids = layout.table, layout.columns(Role.TEXT)[0], id_column(layout)
+    table, text, ids = plan.table, plan.columns(Role.TEXT)[0], id_column(plan)
     if max(map(len, text.values)) > MAX_SENTENCE_LENGTH:
         row = next(row for row in range(len(table)) if len(text.cell(row)) > MAX_SENTENCE_LENGTH)
         raise too_long(table.place(row), len(text.cell(row)))
-    documents = document_column(layout, summary)
+    documents = document_column(plan, summary)
     documents = documents and _without_suffixes(documents, builder)
     owners = documents.index if documents else np.zeros(len(table), np.int64)
     if ids:
@@ -61,7 +61,7 @@ def add_sentences(layout: Layout, readers: Ints, builder: CorpusBuilder, summary
         sentence_ids = ids.cells(first)
         _name_lone_sentences(names, sentence_ids, texts, builder)
     else:
-        match = len(builder) > 0 and (documents is not None or layout.has_codes)
+        match = len(builder) > 0 and (documents is not None or plan.has_codes)
         sentence_ids = _make_ids(names, texts, table.label, builder, match)
     for row in np.flatnonzero(text.index != text.index[first][sentence]).tolist():
         if text_key(text.cell(row)) != text_key(texts[number := sentence[row]]):
@@ -69,12 +69,12 @@ def add_sentences(layout: Layout, readers: Ints, builder: CorpusBuilder, summary
     return builder.add_sentences(names, sentence_ids, texts, lambda n: table.place(first[n]))[sentence]
 
 
-def id_column(layout: Layout) -> Column | None:
-    ids = layout.column(Role.ID)
+def id_column(plan: TablePlan) -> Column | None:
+    ids = plan.column(Role.ID)
     if ids is None or not any(ids.values):
         return None
     if "" in ids.values:
-        place = layout.table.place(int(np.argmin(ids.filled)))
+        place = plan.table.place(int(np.argmin(ids.filled)))
         raise InputError(f"{place}: the cell under “{ids.name}” is empty. Give every row an id, or none.")
     return ids.with_whole_numbers()
 
@@ -84,8 +84,8 @@ def id_key(name: str) -> str:
     return number[1] if (number := _NUMBER.fullmatch(name)) else name
 
 
-def document_column(layout: Layout, summary: Summary) -> Column | None:
-    column = layout.column(Role.DOCUMENT)
+def document_column(plan: TablePlan, summary: Summary) -> Column | None:
+    column = plan.column(Role.DOCUMENT)
     if column is None or not any(column.values):
         return None
     column = _document_names(column)
@@ -93,9 +93,9 @@ def document_column(layout: Layout, summary: Summary) -> Column | None:
     if filled.all():
         return column
     if filled[0] and filled.sum() == len(column.values) - 1:
-        summary.remarks.append(f"{layout.table.name}: a row without a document continues the one above it.")
+        summary.remarks.append(f"{plan.table.name}: a row without a document continues the one above it.")
         return Column(column.name, column.values, column.index[filled][filled.cumsum() - 1])
-    summary.remarks.append(f"{layout.table.name}: each row without a document is a document of its own.")
+    summary.remarks.append(f"{plan.table.name}: each row without a document is a document of its own.")
     return column
 
 
@@ -149,11 +149,11 @@ def _make_ids(
     return ids
 
 
-def find_sentences(layout: Layout, builder: CorpusBuilder) -> Ints:
+def find_sentences(plan: TablePlan, builder: CorpusBuilder) -> Ints:
     """For a table with ids and no texts, the known row of each of its rows, or -1."""
-    ids, documents = id_column(layout), layout.column(Role.DOCUMENT)
+    ids, documents = id_column(plan), plan.column(Role.DOCUMENT)
     if ids is None:
-        return np.full(len(layout.table), -1)
+        return np.full(len(plan.table), -1)
     if documents:
         pairs = zip(_document_names(documents).cells(), ids.cells(), strict=True)
         found = (builder.row_of(name or id, id) for name, id in pairs)
@@ -166,14 +166,14 @@ def find_sentences(layout: Layout, builder: CorpusBuilder) -> Ints:
         known = [rows or alike[id_key(value)] for value, rows in zip(ids.values, known, strict=True)]
     for value, rows in zip(ids.values, known, strict=True):
         if len(rows) > 1:
-            place = layout.table.place(ids.cells().index(value))
+            place = plan.table.place(ids.cells().index(value))
             raise InputError(
                 f"{place}: several documents have a sentence “{value}”. Add a column “document”."
             )
     return np.array([rows[0] if rows else -1 for rows in known], np.int64)[ids.index]
 
 
-def find_documents(layout: Layout, builder: CorpusBuilder) -> tuple[Column, list[str]] | None:
+def find_documents(plan: TablePlan, builder: CorpusBuilder) -> tuple[Column, list[str]] | None:
     """The column that names known documents best, and the document of each of its values, or ""."""
     names = dict.fromkeys(builder.document_names)
     known = {_document_key(name): name for name in names}
@@ -184,10 +184,10 @@ def find_documents(layout: Layout, builder: CorpusBuilder) -> tuple[Column, list
             for value in column.values
         ]
 
-    first, *others = layout.table.columns
+    first, *others = plan.table.columns
     # Further on, a column of numbers is likelier to hold ages or counts that happen to match.
     others = [column for column in others if has_words(column)]
-    candidates = layout.columns(Role.DOCUMENT) or [*layout.columns(Role.ID), first, *others]
+    candidates = plan.columns(Role.DOCUMENT) or [*plan.columns(Role.ID), first, *others]
     found = [(column, matches(column)) for column in candidates]
     column, documents = max(found, key=lambda pair: sum(map(bool, pair[1])))
     return (column, documents) if any(documents) else None
