@@ -1,13 +1,14 @@
 import textwrap
-import zipfile
 
 import pytest
 
 from lvm_core.errors import InputError
 from lvm_core.formats import files
-from lvm_core.formats.documents.reading import read_document
+from lvm_core.formats.documents.reading import read_documents
 from lvm_core.formats.stop_words import read_stop_words
+from lvm_core.formats.summary import Summary
 from lvm_core.text.words import find_words, normalise
+from tests.formats.document_files import pdf, word_file
 
 WRAPPED = """On Fairness
 
@@ -22,30 +23,8 @@ Bob: Nor could I.
 """
 
 
-def pdf(*pages):
-    """A PDF with these lines of text on each page, or else a picture."""
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Courier>>"]
-    for lines in pages:
-        text = "BT /F 10 Tf 12 TL 40 700 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
-        stream = text if lines else "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents {len(objects)} 0 R"
-            "/Resources<</Font<</F 3 0 R>>>>>>"
-        )
-    kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
-    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
-    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF"
-
-
-def word_file(path, body, prologue=""):
-    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr(
-            "word/document.xml", f'{prologue}<document xmlns="{namespace}"><body>{body}</body></document>'
-        )
-    return path
+def text_of(path):
+    return "\n".join(document.text for document in read_documents(path, "", None, Summary()))
 
 
 def test_wrapped_lines_are_joined_and_paragraphs_kept(read, save):
@@ -83,10 +62,7 @@ def test_a_ligature_stays_in_the_text_and_is_mended_for_the_model(read, save):
 def test_markdown_loses_its_markup(save):
     text = "---\ntitle: x\n---\n# Aims\nIt’s <b>fair</b>, "
     text += "**very** [free](a.html) and\n_open_ to snake_case_names.\n"
-    assert (
-        read_document(save("a.md", text)).text
-        == "Aims\n\nIt’s <b>fair</b>, very free and open to snake_case_names."
-    )
+    assert text_of(save("a.md", text)) == "Aims\n\nIt’s <b>fair</b>, very free and open to snake_case_names."
 
 
 def test_word_keeps_tables_and_insertions_and_drops_deletions(tmp_path):
@@ -98,7 +74,7 @@ def test_word_keeps_tables_and_insertions_and_drops_deletions(tmp_path):
         "<p><r><instrText>PAGE</instrText></r><moveFrom><r><t>Gone. </t></r></moveFrom><r><t>End.</t></r></p>"
     )
     assert (
-        read_document(word_file(tmp_path / "a.docx", body)).text
+        text_of(word_file(tmp_path / "a.docx", body))
         == "We are very fair.\n\nIn a cell\n\nAnd another\n\nEnd."
     )
 
@@ -106,26 +82,26 @@ def test_word_keeps_tables_and_insertions_and_drops_deletions(tmp_path):
 def test_entities_and_huge_archives_are_refused(tmp_path, save, monkeypatch):
     prologue = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{save("outside.txt", "private").as_uri()}">]>'
     with pytest.raises(InputError, match="declares entities"):
-        read_document(word_file(tmp_path / "a.docx", "<p><r><t>&e;</t></r></p>", prologue))
+        text_of(word_file(tmp_path / "a.docx", "<p><r><t>&e;</t></r></p>", prologue))
     monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to"):
-        read_document(word_file(tmp_path / "a.docx", "<p/>" * 1000))
+        text_of(word_file(tmp_path / "a.docx", "<p/>" * 1000))
 
 
 def test_rtf_with_accents_and_emoji(save):
     path = save("a.rtf", r"{\rtf1\ansi\ansicpg1252 Caf\'e9 \u-10179?\u-9012? fair.\par Next.}")
-    assert read_document(path).text == "Café 📌 fair.\n\nNext."
+    assert text_of(path) == "Café 📌 fair.\n\nNext."
 
 
 def test_rtf_loses_deletions_and_addresses_and_keeps_cells_apart(save):
     link = r'{\field{\*\fldinst{HYPERLINK "notes.html"}}{\fldrslt{\ul fair}}}'
     body = r"It is {\cf2 \deleted\revauthdel1 not }" + link + r".\par\trowd\cellx9 Ann\cell We care.\cell\row"
-    assert read_document(save("a.rtf", r"{\rtf1 " + body + "}")).text == "It is fair.\n\nAnn\n\nWe care."
+    assert text_of(save("a.rtf", r"{\rtf1 " + body + "}")) == "It is fair.\n\nAnn\n\nWe care."
 
 
 def test_markdown_tables_and_comments(save):
     text = "<!-- to\ndo -->\n| Who | Said |\n|:--|--|\n| Ann | We care. |\n"
-    assert read_document(save("a.md", text)).text.split("\n\n") == ["Who", "Said", "Ann", "We care."]
+    assert text_of(save("a.md", text)).split("\n\n") == ["Who", "Said", "Ann", "We care."]
 
 
 @pytest.mark.parametrize(
@@ -165,7 +141,7 @@ def test_a_pdf_loses_its_running_head(save):
     pages = [
         [f"Report, page {n}", *[f"words that run on and on about {word}"] * 7] for n, word in enumerate("abc")
     ]
-    text = read_document(save("a.pdf", pdf(*pages))).text
+    text = text_of(save("a.pdf", pdf(*pages)))
     assert ("Report" in text, "\n" in text, text.count("words")) == (False, False, 21)
 
 
@@ -175,7 +151,7 @@ def test_a_scan_is_named(read, save):
         read(scan)
     assert "scanned" in read(scan, save("a.txt", "Words.")).summary.lines()[-1]
     (skipped,) = read(save("part.pdf", pdf(["A cover."], [], []))).summary.skipped
-    assert (skipped.unit, skipped.places) == ("page", [2, 3])
+    assert (skipped.noun, skipped.places) == ("page", [2, 3])
 
 
 @pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.rtf", "a.qdpx", "a.qdc", "a.xls", "a.ods"])

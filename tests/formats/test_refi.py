@@ -114,7 +114,7 @@ def test_passages_become_codes_where_the_coder_finished(study, read, codes):
     assert (corpus.categories[0].colour, corpus.categories[0].definition) == ("#ff0000", "What is due")
     assert corpus.variables == {"year": ["", "", "", "1999", ""]}
     assert "5 of 9 codings" in summary.read[0]
-    assert sum(len(skipped.places) for skipped in summary.skipped if skipped.unit == "coding") == 4
+    assert sum(len(skipped.places) for skipped in summary.skipped if skipped.noun == "coding") == 4
 
 
 def test_choosing_merging_and_finishing(study, read, codes):

@@ -1,5 +1,6 @@
 """What all formats share: bytes to text, archives within the limits, and writing that never half succeeds."""
 
+import codecs
 import os
 import secrets
 import zipfile
@@ -12,16 +13,46 @@ from typing import Any
 from lvm_core.errors import InputError
 from lvm_core.formats.limits import MAX_UNPACKED_BYTES, MEGABYTE, check_file
 
-_DETECTED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# With every encoding that it knows, chardet takes a quarter of short Western texts for rare ones.
+_COMMON = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman",
+    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874",
+    "iso8859-2", "iso8859-7", "koi8-r", "cp932", "euc-jp", "gb18030", "big5", "cp949",
+)  # fmt: skip
+_ALWAYS_UNPACKED, _MOST_COMPRESSION = 50 * MEGABYTE, 100
+_ALWAYS_PARSED, _NODES_A_BYTE = 3_000_000, 2
 
 
 def detect_encoding(data: bytes, name: str) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_DETECTED)["encoding"]
-    if encoding is None:
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_COMMON)
+    if found["encoding"] is None:
         raise InputError(f"{name}: this does not look like text. If it is, name its encoding.")
-    return encoding.lower()
+    if not (encoding := found["encoding"].lower()).startswith(("utf-16", "utf-32")):
+        _check_stray_bytes(data, name)
+    return encoding
+
+
+def _check_stray_bytes(data: bytes, name: str) -> None:
+    """One byte pasted into UTF-8 makes it valid only in encodings that garble all its other letters."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        valid = data.decode(errors="ignore")
+        if len(valid) - len(valid.encode("ascii", "ignore")) >= len(data) - len(valid.encode()):
+            lines = plain_line_ends(data[: error.start].decode()).split("\n")
+            raise InputError(
+                f"{name}, line {len(lines)}: the file is in UTF-8, but the character after "
+                f"“{lines[-1][-30:]}” "
+                "is not. Type it again, and save the file as UTF-8."
+            ) from None
+
+
+def encoding_remark(name: str, encoding: str) -> list[str]:
+    """For the summary. Nothing for UTF-8, which is never mistaken."""
+    is_plain = not encoding or codecs.lookup(encoding).name in ("utf-8", "utf-8-sig", "ascii")
+    return [] if is_plain else [f"{name}: read as {encoding}. If letters look wrong, name its encoding."]
 
 
 @contextmanager
@@ -64,13 +95,15 @@ def open_archive(path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
                 raise zipfile.BadZipFile
             if any(member.flag_bits & 1 for member in members):
                 raise InputError(f"{path.name}: the file has a password. Save a copy without one.")
-            if (size := sum(member.file_size for member in members)) > MAX_UNPACKED_BYTES:
+            limit = min(MAX_UNPACKED_BYTES, max(_ALWAYS_UNPACKED, _MOST_COMPRESSION * path.stat().st_size))
+            if (size := sum(member.file_size for member in members)) > limit:
                 raise InputError(
-                    f"{path.name}: the file unpacks to {size // MEGABYTE:,} MB, and the limit is "
-                    f"{MAX_UNPACKED_BYTES // MEGABYTE:,} MB."
+                    f"{path.name}: the file unpacks to {size // MEGABYTE:,} MB, and the limit for a file "
+                    f"of its "
+                    f"size is {limit // MEGABYTE:,} MB."
                 )
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError):
         raise InputError(f"{path.name}: the file is damaged, has a password, or is not {kind}.") from None
 
 
@@ -114,10 +147,20 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def parse_xml(data: bytes, name: str) -> Any:
+def parse_member(archive: zipfile.ZipFile, member: str, name: str) -> Any:
+    return parse_xml(archive.read(member), name, archive.getinfo(member).compress_size)
+
+
+def parse_xml(data: bytes, name: str, packed_size: int = 0) -> Any:
     """The root element. No entity is ever expanded or fetched."""
     from lxml import etree
 
+    # Each takes over 100 bytes of memory, and a small archive can hold a hundred million.
+    limit = max(_ALWAYS_PARSED, _NODES_A_BYTE * packed_size)
+    if (nodes := data.count(b"<") + data.count(b"=")) > limit:
+        raise InputError(
+            f"{name}: the XML in it has {nodes:,} tags and attributes, and the limit is {limit:,}."
+        )
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
     )

@@ -9,12 +9,14 @@ from pathlib import Path
 from lvm_core.corpus.codebook import Codebook
 from lvm_core.errors import InputError
 from lvm_core.formats.dictionary import read_dictionary
-from lvm_core.formats.documents.reading import read_document
+from lvm_core.formats.documents.reading import file_text
+from lvm_core.formats.documents.word import WordFile
 from lvm_core.formats.files import plain_line_ends, read_text
 from lvm_core.formats.refi.parsing import read_project
 from lvm_core.formats.registry import SUFFIXES, Kind
+from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import heading_key
-from lvm_core.formats.tabular.tables import Table, read_tables
+from lvm_core.formats.tabular.tables import SourceTable, read_tables
 from lvm_core.importing.codebook_entries import Entry, checked_size, linked, refi_categories, split_examples
 from lvm_core.importing.codebook_text import typed_entries
 from lvm_core.wording import listed
@@ -46,31 +48,37 @@ def read_codebook(path: Path, encoding: str | None = None) -> Codebook:
             return linked(entries, path.name)
         case ".txt" | ".md":
             return parse_codebook(read_text(path, encoding), path.name)
+        case ".docx" if (rows := WordFile(path).table_rows()) and all(row[1:] for row in rows):
+            return _codebook_of_cells(rows, path.name)
         case ".docx" | ".rtf":
-            return parse_codebook(read_document(path).text, path.name)
+            return parse_codebook(file_text(path, encoding, Summary()), path.name)
         case suffix if suffix in SUFFIXES[Kind.TABLE]:
             tables = read_tables(path, encoding, _KNOWN)
             return codebook_of_table(next(filter(is_codebook, tables), tables[0]))
     raise InputError(f"{path.name}: a codebook's name ends in one of {', '.join(CODEBOOKS)}.")
 
 
-def is_codebook(table: Table) -> bool:
+def is_codebook(table: SourceTable) -> bool:
     """Whether it describes categories, and holds no texts to code."""
     found = _columns(table.header)
     describes = found["definition"] or found["examples"] or found["parent"] or found["one_of"]
     return bool(found["name"] and describes and not table.find("text"))
 
 
-def codebook_of_table(table: Table) -> Codebook:
+def codebook_of_table(table: SourceTable) -> Codebook:
     return linked(_entries(table.header, table.rows(), table.place, table.name), table.name)
 
 
 def parse_codebook(text: str, source: str = _PASTED) -> Codebook:
     """From cells copied out of a spreadsheet, or from definitions as people type them."""
     text = plain_line_ends(text).removeprefix("\ufeff")
-    if not (rows := _cells(text)):
-        return linked(typed_entries(text, source), source)
-    header = rows.pop(0) if _is_header(rows[0]) else ["category", "definition", "examples"]
+    rows = _cells(text)
+    return _codebook_of_cells(rows, source) if rows else linked(typed_entries(text, source), source)
+
+
+def _codebook_of_cells(rows: list[list[str]], source: str) -> Codebook:
+    header = rows[0] if _is_header(rows[0]) else ["category", "definition", "examples"]
+    rows = [row for row in rows if row != header]
     return linked(_entries(header, rows, lambda row: f"{source}, row {row + 1}", source), source)
 
 

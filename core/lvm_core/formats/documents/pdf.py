@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lvm_core.errors import InputError
+from lvm_core.formats.documents.right_to_left import RIGHT_TO_LEFT, reordered_lines
 from lvm_core.formats.files import plain_line_ends
 from lvm_core.progress import Progress
 
@@ -34,7 +35,10 @@ def pdf_text(path: Path, progress: Progress) -> tuple[str, list[int]]:
 
 
 def _page_lines(page: Any) -> list[str]:
-    text = plain_line_ends(page.get_textpage().get_text_range()).strip()
+    text_page = page.get_textpage()
+    text = plain_line_ends(text_page.get_text_range()).strip()
+    if RIGHT_TO_LEFT.search(text) and not page.get_rotation():
+        text = "\n".join(reordered_lines(text_page))
     return _HYPHEN_AT_LINE_END.sub("-\n", text).splitlines()
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Document
 from lvm_core.errors import InputError
-from lvm_core.formats.files import decode, open_archive, parse_xml, plain_line_ends
+from lvm_core.formats.files import decode, open_archive, parse_member, parse_xml, plain_line_ends
 from lvm_core.formats.limits import MAX_UNPACKED_BYTES, check_file
 from lvm_core.formats.refi.offsets import StoredText, best_counting, locate
 from lvm_core.formats.refi.project import EXAMPLES, ONE_OF, Code, Fact, Passage, QdaProject
@@ -29,19 +29,20 @@ _BYTE_ORDER_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 def read_project(path: Path, encoding: str | None = None, progress: Progress = SILENT) -> QdaProject:
     if path.suffix.lower() == ".qdc":
         check_file(path)
-        return QdaProject(path.name, _codebook(_root(path.read_bytes(), path.name), path.name))
+        return QdaProject(
+            path.name, _codebook(_root(parse_xml(path.read_bytes(), path.name), path.name), path.name)
+        )
     with open_archive(path, "a REFI-QDA project") as archive:
         found = [n for n in archive.namelist() if n.lower().endswith(".qde") and "__MACOSX" not in n]
         if len(found) != 1:
             raise InputError(
                 f"{path.name}: a REFI-QDA project holds one .qde file, and this has {len(found)}."
             )
-        root = _root(archive.read(found[0]), path.name)
+        root = _root(parse_member(archive, found[0], path.name), path.name)
         return _Reader(root, archive, path.name, encoding).project(progress)
 
 
-def _root(data: bytes, name: str) -> Any:
-    root = parse_xml(data, name)
+def _root(root: Any, name: str) -> Any:
     if _tag(root) not in ("Project", "CodeBook"):
         raise InputError(f"{name}: this is not a REFI-QDA project or codebook.")
     return root

@@ -1,0 +1,97 @@
+"""Add running texts and transcripts to a corpus."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from lvm_core.corpus.codebook import name_key
+from lvm_core.corpus.corpus import Document, Units
+from lvm_core.corpus.merging import CorpusBuilder, text_key
+from lvm_core.formats.documents.source import SourceDocument
+from lvm_core.formats.documents.speakers import is_interviewer
+from lvm_core.formats.summary import Summary
+from lvm_core.importing.passages import checked_split
+from lvm_core.progress import Progress
+from lvm_core.wording import counted, listed
+
+
+def speakers_of(documents: Sequence[SourceDocument]) -> list[str]:
+    spellings: dict[str, str] = {}
+    for turn in (turn for document in documents for turn in document.turns if turn.speaker):
+        spellings.setdefault(name_key(turn.speaker), turn.speaker)
+    return list(spellings.values())
+
+
+def likely_interviewers(documents: Sequence[SourceDocument]) -> list[str]:
+    """Those who are called so, and those whose turns mostly ask, where the others' mostly do not."""
+    asks: dict[str, list[bool]] = defaultdict(list)
+    for document in documents:
+        for start, end, speaker, _ in document.turns:
+            asks[name_key(speaker)].append(any(mark in document.text[start:end] for mark in "?？؟"))
+    speakers = speakers_of(documents)
+    askers = [name for name in speakers if np.mean(asks[name_key(name)]) >= 0.5]
+    return [*filter(is_interviewer, speakers)] or (askers if len(askers) < len(speakers) else [])
+
+
+def add_documents(
+    builder: CorpusBuilder,
+    documents: Sequence[SourceDocument],
+    language: str,
+    left_out_speakers: Sequence[str],
+    summary: Summary,
+    progress: Progress,
+) -> None:
+    """A sentence of a transcript has the speaker and the time of its turn."""
+    sentences = checked_split(_renamed(documents, builder, summary), language, progress)
+    before = len(builder)
+    rows = builder.add_documents(sentences, "The documents")
+    for name, values in _variables(documents, sentences).items():
+        builder.set_variable(name, rows, values)
+    known = len(sentences) - (len(builder) - before)
+    summary.read.append(
+        f"{counted(len(documents), 'document')} of running text: {counted(len(sentences), 'sentence')}"
+        + (f" ({known:,} known already)." if known else ".")
+    )
+    if transcripts := [document for document in documents if document.has_speakers]:
+        turns = sum(len(document.turns) for document in transcripts)
+        summary.read.append(
+            f"  {counted(len(transcripts), 'transcript')}, with {counted(turns, 'turn')} by "
+            f"{listed(speakers_of(transcripts), 12)}."
+        )
+
+
+def _renamed(documents: Sequence[SourceDocument], builder: CorpusBuilder, summary: Summary) -> list[Document]:
+    """A document is the known one of its name only if it has the same text too."""
+    known = {document.name: document.text for document in builder.base.units.documents}
+    last: dict[str, int] = {}
+    result, changes = [], []
+    for document in documents:
+        name, number = document.name, last.get(document.name, 0) + 1
+        free = name if number == 1 else f"{name} ({number})"
+        while free in known and text_key(known[free]) != text_key(document.text):
+            number += 1
+            free = f"{name} ({number})"
+        changes += [f"Another document is called “{name}”, so this one is “{free}”."] * (free != name)
+        known[free], last[name] = document.text, number
+        result.append(Document(free, document.text))
+    summary.remarks += changes[:5] + [f"So it is with {len(changes) - 5:,} more."] * (len(changes) > 5)
+    return result
+
+
+def _variables(documents: Sequence[SourceDocument], sentences: Units) -> dict[str, list[str]]:
+    variables: dict[str, list[str]] = defaultdict(lambda: [""] * len(sentences))
+    spelling = {name_key(name): name for name in speakers_of(documents)}
+    for number, document in enumerate(documents):
+        starts = [turn.start for turn in document.turns]
+        for row in sentences.rows_of(number).tolist() if starts or document.variables else ():
+            values = dict(document.variables)
+            if before := bisect_right(starts, sentences.starts[row]):
+                turn = document.turns[before - 1]
+                values |= {"speaker": spelling.get(name_key(turn.speaker), ""), "time": turn.time}
+                values["turn"] = str(before) if turn.speaker else ""
+            for name, value in values.items():
+                if value:
+                    variables[name][row] = value
+    return variables
