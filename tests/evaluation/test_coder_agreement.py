@@ -43,11 +43,22 @@ def test_any_number_of_coders_with_partial_overlap_match_other_libraries(seed, c
     shared = codes[:, (codes != _).sum(axis=0) > 1]
     first, second = np.hstack(pairs)
     assert [pair.kappa.value[0] for pair in found.pairs] == pytest.approx(kappas)
-    assert (found.kappa.value[0], found.alpha.value[0]) == pytest.approx((np.mean(kappas), alpha))
+    kappa = np.average(kappas, weights=[pair.shape[1] for pair in pairs])
+    assert (found.kappa.value[0], found.alpha.value[0]) == pytest.approx((kappa, alpha))
     assert found.sentences[0] == shared.shape[1]
     assert found.prevalence.value[0] == pytest.approx(shared[shared != _].mean())
     assert found.raw.value[0] == pytest.approx((first == second).mean())
     assert found.positive.value[0] == pytest.approx(f1_score(first, second))
+
+
+def test_a_third_coder_of_four_units_hardly_moves_kappa():
+    first = np.arange(2000) % 4 == 0
+    second, third = first ^ (np.arange(2000) % 23 == 5), [0, 1, 0, 0] + [_] * 1996
+    two, three = (
+        measure_agreement(corpus_of({"A": first, "B": second, **more})) for more in ({}, {"C": third})
+    )
+    assert [pair.kappa.value[0] < 0 for pair in three.pairs] == [False, True, True]
+    assert three.kappa.value == pytest.approx(two.kappa.value, abs=0.01)
 
 
 def test_only_humans_blind_codes_on_unpicked_sentences_count():

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -72,9 +73,10 @@ def measure_agreement(corpus: Corpus, progress: Progress = SILENT) -> Agreement:
         table = coefficients.table_of(resamples.counts(first, second, rows))
         kappa = coefficients.cohen_kappa(table)
         tables += table
-        kappa_sum += np.nan_to_num(kappa)
-        kappa_count += np.isfinite(kappa)
-        pairs.append(measure_pair(corpus, names, first, second))
+        overlap = table.sum(axis=(-2, -1)) * np.isfinite(kappa)
+        kappa_sum += overlap * np.nan_to_num(kappa)
+        kappa_count += overlap
+        pairs.append(measure_pair(corpus.units.document_of, names, first, second))
     return Agreement(
         tuple(codes),
         (votes.sum(axis=2) > 1).sum(axis=0),
@@ -84,9 +86,9 @@ def measure_agreement(corpus: Corpus, progress: Progress = SILENT) -> Agreement:
     )
 
 
-def measure_pair(corpus: Corpus, names: tuple[str, str], first: Codes, second: Codes) -> Agreement:
+def measure_pair(document_of: Ints, names: tuple[str, str], first: Codes, second: Codes) -> Agreement:
     """Of any two sets of codes, such as a human's and a model's."""
-    resamples = Resamples(corpus.units.document_of, scored_rows(first, second))
+    resamples = Resamples(document_of, scored_rows(first, second))
     counts = resamples.counts(first, second)
     table = coefficients.table_of(counts)
     estimates = _estimates(resamples, table, coefficients.cohen_kappa(table), table + table.swapaxes(-2, -1))
@@ -96,13 +98,16 @@ def measure_pair(corpus: Corpus, names: tuple[str, str], first: Codes, second: C
 def _estimates(
     resamples: Resamples, table: Floats, kappa: Floats, coincidences: Floats
 ) -> tuple[Estimate, Estimate, Estimate, Estimate, Estimate]:
-    totals = coincidences.sum(axis=-1)
+    units = coincidences.sum(axis=(-2, -1)) / 2
+    # Chance-corrected agreement rests on the units where somebody gave the rarer answer.
+    telling = units - coincidences.diagonal(axis1=-2, axis2=-1).max(axis=-1) / 2
+    estimate = partial(resamples.estimate, proportion=True)
     return (
-        resamples.estimate(ratio(totals[..., YES], totals.sum(axis=-1))),
-        resamples.estimate(kappa),
-        resamples.estimate(coefficients.krippendorff_alpha(coincidences)),
-        resamples.estimate(coefficients.raw_agreement(table)),
-        resamples.estimate(coefficients.positive_agreement(table)),
+        estimate(coefficients.prevalence(coincidences), units),
+        estimate(kappa, telling),
+        estimate(coefficients.krippendorff_alpha(coincidences), telling),
+        estimate(coefficients.raw_agreement(table), units),
+        estimate(coefficients.positive_agreement(table), units - coincidences[..., NO, NO] / 2),
     )
 
 

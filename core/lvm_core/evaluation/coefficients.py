@@ -39,3 +39,8 @@ def krippendorff_alpha(table: Floats) -> Floats:
     totals = table.sum(axis=-1)
     expected = ((totals @ differ) * totals).sum(axis=-1)
     return 1 - ratio((totals.sum(axis=-1) - 1) * (table * differ).sum(axis=(-2, -1)), expected)
+
+
+def prevalence(table: Floats) -> Floats:
+    """The share of yes among the codes, from the sum of the units' coincidences."""
+    return ratio(table[..., 1, :].sum(axis=-1), table.sum(axis=(-2, -1)))

@@ -1,4 +1,4 @@
-"""95% intervals for any statistic of sums over sentences, by resampling whole documents."""
+"""95% intervals for any statistic of sums over units that lies within ±1, by resampling whole documents."""
 
 import math
 from collections.abc import Sequence
@@ -9,14 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lvm_core.arrays import MISSING, Codes, Floats, Ints, Mask
-from lvm_core.evaluation.scores import Outcomes, Scores, outcomes
+from lvm_core.evaluation.scores import Measures, Outcomes, Scores, outcomes
 
+Z = NormalDist().inv_cdf(0.975)
 RESAMPLES = 2000
 MIN_GROUPS = 5
 MAX_BUNDLES = 1000
 """More groups than this are resampled in random bundles, which keeps the variance and bounds the work."""
 MAX_UNDEFINED = 0.01
 """A statistic that is undefined in more resamples rests on fewer than about five groups."""
+UNSEEN_RUN = 20
+"""Until documents show otherwise, a code is taken to come in runs this long, or of half a document."""
+UNSEEN_WEIGHT = 0.05
+"""That assumption weighs as much as one document whose codes have this variance."""
 
 
 class Estimate(NamedTuple):
@@ -33,6 +38,13 @@ class Estimate(NamedTuple):
         return Estimate(*np.where(defined, self, np.nan))
 
 
+class Margins(NamedTuple):
+    """How far an interval reaches from its value."""
+
+    below: Floats
+    above: Floats
+
+
 class Resamples:
     """Fixed draws of the groups (usually documents) that the rows belong to, shared by all statistics.
 
@@ -40,7 +52,7 @@ class Resamples:
     """
 
     def __init__(self, group_of: Ints, rows: Ints) -> None:
-        """`group_of` covers the corpus, and `rows` are the sentences that any statistic will use."""
+        """`group_of` covers the corpus, and `rows` are the units that any statistic will use."""
         generator = np.random.default_rng(0)
         groups, positions = np.unique(group_of[rows], return_inverse=True)
         self.rows = rows
@@ -63,7 +75,7 @@ class Resamples:
         return len(self._weights)
 
     def sums(self, values: NDArray, rows: Ints | None = None) -> Floats:
-        """Sum over sentences: first in the sample itself, then in each resample, along a new first axis.
+        """Sum over units: first in the sample itself, then in each resample, along a new first axis.
 
         `values` has one line for each of `rows`, which are all of this object's rows or some of them.
         """
@@ -73,17 +85,38 @@ class Resamples:
         totals = np.add.reduceat(values[order], starts, axis=0, dtype=np.float64)
         return np.tensordot(self._weights[:, present], totals, axes=1)
 
-    def estimate(self, statistic: Floats) -> Estimate:
-        """The expanded percentile interval, which makes up for the narrowness of one from few groups."""
+    @np.errstate(divide="ignore", invalid="ignore")
+    def estimate(self, statistic: Floats, trials: Floats | None = None, proportion: bool = False) -> Estimate:
+        """The percentile interval, widened to Student's for as many groups as the statistic really rests on.
+
+        `trials` are the resampled counts behind it: all units by default. A `proportion` of those gets
+        Wilson's interval at least, since resampling cannot bring up a kind of error that no group had.
+        """
         value, draws = np.asarray(statistic[0]), np.sort(statistic[1:], axis=0)
         if not self.enough:
             return Estimate(value, np.full(value.shape, np.nan), np.full(value.shape, np.nan))
-        defined = np.isfinite(draws).sum(axis=0, keepdims=True)
-        skipped = (defined * _tail(self._weights.shape[1])).astype(np.int64)
+        finite = np.isfinite(draws)
+        defined = finite.sum(axis=0, keepdims=True)
+        skipped = (defined * 0.025).astype(np.int64)
         low, high = (np.take_along_axis(draws, at, axis=0)[0] for at in (skipped, defined - 1 - skipped))
         # Resamples that all agree show only that no document has varied yet, not that none will.
         usable = (defined[0] >= (1 - MAX_UNDEFINED) * RESAMPLES) & (high > low) & np.isfinite(value)
-        return Estimate(value, np.where(usable, low, np.nan), np.where(usable, high, np.nan))
+
+        trials = self.sums(np.ones(len(self.rows))) if trials is None else trials
+        # Kish's effective number: the more unevenly the groups hold the trials, the more their sum varies.
+        groups = np.fmax(1 / (1 / self._weights.shape[1] + trials[1:].var(axis=0) / trials[0] ** 2), 3)
+        variance = np.where(finite, (draws - value) ** 2, 0).sum(axis=0) / defined[0] * groups / (groups - 1)
+        quantile = student(groups - 1)
+        below = above = quantile * np.sqrt(variance)
+        if proportion:
+            share = value.clip(0, 1)
+            spread, length = share * (1 - share), trials[0] / groups
+            factor = np.fmax(np.where(spread > 0, variance / spread, 0), 1 / trials[0])
+            assumed = unseen_correlation(length) * (1 - 1 / length).clip(0) / groups
+            factor += assumed * UNSEEN_WEIGHT / (UNSEEN_WEIGHT + groups * spread)
+            below, above = wilson_margins(share, factor, quantile)
+        bounds = np.clip([np.minimum(low, value - below), np.maximum(high, value + above)], -1, 1)
+        return Estimate(value, *np.where(usable, bounds, np.nan))
 
     def counts(self, truth: Codes, predicted: Codes | Mask, rows: Ints | None = None) -> Outcomes:
         """The resampled confusion tables of codes that cover the corpus."""
@@ -91,7 +124,7 @@ class Resamples:
         return Outcomes(*(self.sums(cell, rows) for cell in outcomes(truth[rows], predicted[rows])))
 
     def scores(self, truth: Codes, repeats: Sequence[Codes | Mask], averaged: Mask | None = None) -> Scores:
-        """Resampled scores. Several predictions of the same sentences count as their mean."""
+        """Resampled scores. Several predictions of the same units count as their mean."""
         counts = np.mean([self.counts(truth, predicted) for predicted in repeats], axis=0)
         return Scores(Outcomes(*counts), np.ones(truth.shape[1], bool) if averaged is None else averaged)
 
@@ -110,15 +143,39 @@ def z_test(first_f1: float, second_f1: float, trials: float) -> tuple[float, flo
     return z, math.erfc(abs(z) / math.sqrt(2))
 
 
-def _tail(groups: int) -> float:
-    """The share to cut from each end so that a mean's interval is as wide as Student's."""
-    z, freedom = NormalDist().inv_cdf(0.975), groups - 1
-    # The series for Student's quantile, good to 0.01 from four degrees of freedom, spares importing scipy.
+def trials_of(counts: Outcomes) -> Measures[Floats]:
+    """The counts that each score is a proportion of."""
+    return Measures(counts.given, counts.support, counts.support + counts.false_alarms)
+
+
+def unseen_correlation(length: Floats) -> Floats:
+    """Of the codes within documents of this many units."""
+    return np.minimum(UNSEEN_RUN / length, 0.5)
+
+
+def wilson_margins(share: Floats, factor: Floats, quantile: Floats | float) -> Margins:
+    """Of a share of 1 / `factor` independent units."""
+    spread = share * (1 - share)
+    return Margins(*(score_margin(spread, sign * (1 - 2 * share), factor, quantile) for sign in (-1, 1)))
+
+
+def score_margin(variance: Floats, slope: Floats, factor: Floats, quantile: Floats | float = Z) -> Floats:
+    """Solve d² = quantile² · factor · (variance + slope·d − d²), as Wilson's interval does for a plain share.
+
+    So the variance is the one that would hold at the interval's end, and not the one at its middle.
+    """
+    scale = quantile**2 * factor
+    root = np.sqrt((scale * slope) ** 2 + 4 * (1 + scale) * scale * variance)
+    return (scale * slope + root) / (2 * (1 + scale))
+
+
+def student(freedom: Floats | float) -> Floats:
+    """Student's quantile for 95%. The series, good to 1% from 2 degrees of freedom, spares loading scipy."""
     terms = (
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        Z,
+        (Z**3 + Z) / 4,
+        (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,
+        (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384,
+        (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
     )
-    student = sum(term / freedom**power for power, term in enumerate(terms))
-    return NormalDist().cdf(-student * math.sqrt(groups / freedom))
+    return np.polynomial.polynomial.polyval(1 / np.asarray(freedom, np.float64), terms)

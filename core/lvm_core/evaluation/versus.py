@@ -127,6 +127,6 @@ def _first_codes(
 
 def _with_model(corpus: Corpus, names: tuple[str, str], human: Codes, predicted: Codes) -> Agreement:
     """A model that never gives a code has not been measured on it, so its coefficients are undefined."""
-    pair = measure_pair(corpus, names, human, predicted)
+    pair = measure_pair(corpus.units.document_of, names, human, predicted)
     given = ((predicted == YES) & (human != MISSING)).any(axis=0)
     return replace(pair, kappa=pair.kappa.only(given), alpha=pair.alpha.only(given))

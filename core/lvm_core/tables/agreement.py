@@ -63,7 +63,7 @@ def agreement_table(
     if hand_set:
         notes.append(HAND_SET_NOTE)
     if len(agreement.coders) > 2:
-        notes.append("Kappa is the mean over the pairs of coders. Raw and positive agreement pool the pairs.")
+        notes.append("Kappa is the mean over the pairs of coders, each weighted by how much both coded.")
     if agreement.documents:
         notes.append(interval_note(agreement.documents, [cell for row in rows for cell in row[2:]]))
     who = joined(agreement.coders) if len(agreement.coders) > 1 else "the coders"

@@ -1,0 +1,1 @@
+"""The share of units with one category in each of some groups: counted, calibrated or audited."""

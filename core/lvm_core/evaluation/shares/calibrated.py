@@ -1,0 +1,109 @@
+"""Shares from hand codes where there are any, and from calibrated probabilities elsewhere.
+
+The model's error in a group has three parts: the calibration's own, the chance errors in the uncoded
+documents, and whatever the model gets wrong in that group alone, as far as its coded units show it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lvm_core.arrays import MISSING, YES, Codes, Floats, Mask
+from lvm_core.evaluation.intervals import MIN_GROUPS, Margins, student, wilson_margins
+from lvm_core.evaluation.shares.calibration import Calibration
+from lvm_core.evaluation.shares.grouping import Grouping, Shares
+from lvm_core.evaluation.shares.margins import (
+    clusters_of,
+    for_documents_like_these,
+    for_these_documents,
+)
+
+GROUP_EFFECT = 0.15
+"""The least variance of groups' effects on the log odds that their own hand codes are heeded for."""
+
+
+class _Part(NamedTuple):
+    """Some of the units, by group."""
+
+    leverage: Floats
+    """How many codes they gain with a shift of 1 in the log odds."""
+    cell_leverage: Floats
+    gradient: Floats
+    """The same for each coefficient of the calibration: shape (groups, 3)."""
+    variance: Floats
+    """Of their summed errors."""
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def calibrated_shares(
+    codes: Codes, calibration: Calibration, answered: Mask, grouping: Grouping, general: bool
+) -> Shares:
+    """`answered` are the units that have a probability. Those with neither that nor a code stay out."""
+    unknown = (codes == MISSING) & answered
+    counted, found = unknown | (codes != MISSING), grouping.sums(codes == YES)
+    sizes, open_sizes = grouping.sums(counted), grouping.sums(unknown)
+    correction, variance, covariance = _correction(calibration, unknown, grouping)
+    rate = np.nan_to_num((grouping.sums(calibration.rates * unknown) + correction) / open_sizes).clip(0, 1)
+    share = (found + rate * open_sizes) / sizes
+
+    documents = len(np.unique(grouping.document_of[calibration.checked]))
+    quantile = student(max(documents, MIN_GROUPS) - 1)
+    usual = np.nan_to_num(grouping.sums(calibration.rates * unknown) / open_sizes)
+    factor = np.nan_to_num((variance + 2 * general * covariance) / (open_sizes**2 * usual * (1 - usual)))
+    margins = Margins(*(open_sizes / sizes * margin for margin in wilson_margins(rate, factor, quantile)))
+    if not general:
+        # What these documents hold is a count, which may well be none at all.
+        half_a_unit = 0.5 * np.nan_to_num(open_sizes / grouping.counts(unknown)) / sizes
+        margins = Margins(*np.maximum(margins, quantile * np.sqrt(variance) / sizes) + half_a_unit)
+        return for_these_documents(share, margins, found / sizes, (found + open_sizes) / sizes, grouping)
+    clusters = clusters_of(np.where(unknown, calibration.rates, codes == YES), counted, grouping)
+    return for_documents_like_these(share, clusters, counted, grouping, margins)
+
+
+def _correction(calibration: Calibration, unknown: Mask, grouping: Grouping) -> tuple[Floats, Floats, Floats]:
+    """By group: the codes to add to the sum of its unknown units' rates, the variance of what error is left,
+    and its covariance with the group's hand codes.
+    """
+    checked, effect = calibration.checked, calibration.document_effect
+    coded, uncoded = (_part(calibration, rows, grouping) for rows in (checked, np.flatnonzero(unknown)))
+    shift = np.nan_to_num(grouping.sums(calibration.errors, checked) / coded.leverage)
+    noise = np.where(coded.leverage > 0, coded.variance / coded.leverage**2, np.inf)
+    between = _between_groups(shift, noise)
+    heeded = 1 / (1 + noise / max(between, GROUP_EFFECT))
+    carried = np.nan_to_num(heeded * uncoded.leverage / coded.leverage)
+
+    # The coefficients move by the inverse Hessian times the sum of the checked units' errors and features.
+    rates = calibration.rates[checked]
+    scores = calibration.features[checked].T * (rates * (1 - rates))
+    count = int(grouping.document_of.max()) + 1
+    by_document = np.column_stack([np.bincount(grouping.document_of[checked], own, count) for own in scores])
+    pull = (uncoded.gradient - carried[:, None] * coded.gradient) @ calibration.inverse_hessian
+    spread = np.linalg.inv(calibration.inverse_hessian) + effect * by_document.T @ by_document
+    by_cell = by_document[grouping.document_of_cell].T * coded.cell_leverage
+    shared = coded.gradient + effect * np.column_stack([grouping.over_cells(own) for own in by_cell])
+    with_own = (pull * shared).sum(axis=1)
+    variance = (
+        ((pull @ spread) * pull).sum(axis=1)
+        + carried * (carried * coded.variance + 2 * with_own)
+        + uncoded.variance
+        + between * ((1 - heeded) * uncoded.leverage) ** 2
+    )
+    return heeded * shift * uncoded.leverage, variance, (carried * coded.variance + with_own).clip(0)
+
+
+def _part(calibration: Calibration, rows: np.ndarray, grouping: Grouping) -> _Part:
+    spread = calibration.rates[rows] * (1 - calibration.rates[rows])
+    cells = grouping.cell_sums(spread, rows)
+    gradient = np.column_stack([grouping.sums(spread * own, rows) for own in calibration.features[rows].T])
+    alone = grouping.sums(spread * grouping.weights[rows], rows)
+    together = grouping.over_cells(cells**2) - grouping.sums(spread**2 * grouping.weights[rows], rows)
+    return _Part(gradient[:, 0], cells, gradient, alone + calibration.document_effect * together)
+
+
+def _between_groups(shift: Floats, noise: Floats) -> float:
+    """The variance of the groups' shifts beyond their noise, as DerSimonian and Laird estimate it."""
+    precision = 1 / noise
+    if (seen := np.count_nonzero(precision)) < 2:
+        return 0.0
+    excess = precision @ (shift - precision @ shift / precision.sum()) ** 2 - (seen - 1)
+    return max(float(excess / (precision.sum() - precision @ precision / precision.sum())), 0.0)
