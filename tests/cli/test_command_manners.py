@@ -6,7 +6,6 @@ import sys
 from contextlib import closing
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from lvm_core import __version__
@@ -57,13 +56,6 @@ def test_a_complaint_about_the_corpus_names_its_file(lvm, command):
 
 def test_grouping_by_a_column_of_noughts_and_ones_says_how(lvm):
     assert "name it with --variables" in lvm("evaluate", "coded.csv", "--group", "Wealth")[2]
-
-
-def test_too_many_categories_are_refused_for_a_baseline_too(lvm, tmp_path):
-    write_coded_table(tmp_path / "wide.csv", corpus_of({"A": np.eye(65)}))
-    status, _, err = lvm("evaluate", "wide.csv", "--model", "svm-bigrams")
-    assert status == 2
-    assert "wide.csv: there are 65 categories" in err
 
 
 @pytest.mark.parametrize(

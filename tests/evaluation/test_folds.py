@@ -28,7 +28,8 @@ def test_every_fold_has_coded_rows_and_only_coded_documents_have_folds(rows, cou
     assert set(folds.fold_of[coded]) == set(range(folds.count))
     assert 2 <= folds.count <= (count or len(coded))
     assert np.array_equal(folds.fold_of != NO_FOLD, np.isin(documents, documents[coded]))
-    assert bool(folds.optimism) == (by_sentence or len(set(documents[coded])) == 1)
+    dominated = np.bincount(documents[coded]).max() > 0.8 * len(coded)
+    assert bool(folds.optimism) == (by_sentence or dominated or len(set(documents)) == len(documents))
     if not folds.optimism:
         assert folds.count == min(count or 99, len(set(documents[coded])))
         assert len(set(zip(documents, folds.fold_of, strict=True))) == len(set(documents))

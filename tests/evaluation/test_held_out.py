@@ -19,7 +19,7 @@ EVERY_MODEL = [
     pytest.param(ModelSettings(name, paper=paper, sweeps=60), id=name + " paper" * paper)
     for name in KINDS
     for paper in (False, True)
-    if not (paper and name == "lvm-context")
+    if not paper or "paper" in KINDS[name].settings
 ]
 
 
@@ -35,7 +35,7 @@ def recoded(corpus, rows, codes):
 
 @pytest.mark.parametrize("settings", EVERY_MODEL)
 def test_changing_a_documents_codes_changes_none_of_its_predictions(settings):
-    if settings.name == "lvm-context":
+    if KINDS[settings.name].needs_encoder:
         require_encoder()
     corpus = planted(documents=6, length=15)
     rows = corpus.units.rows_of(2)
@@ -43,7 +43,6 @@ def test_changing_a_documents_codes_changes_none_of_its_predictions(settings):
     before, after = (held_out(version, settings, folds=2) for version in (corpus, changed))
     own = before.fold_of[rows[0]]
     assert np.array_equal(before.probabilities[rows], after.probabilities[rows])
-    assert np.array_equal(before.thresholds[own], after.thresholds[own])
     assert np.array_equal(before.predicted()[rows], after.predicted()[rows])
     others = before.fold_of != own
     assert not np.array_equal(before.probabilities[others], after.probabilities[others])
@@ -60,7 +59,7 @@ def test_a_text_of_the_test_fold_is_left_out_of_training_however_it_is_spelled()
 
 def test_nothing_to_train_on_is_refused():
     with pytest.raises(InputError, match="Nothing is left to train on"):
-        held_out(corpus_of({"A": [1, 1]}, texts=["same", "same"]))
+        held_out(corpus_of({"A": [1, 0]}, texts=["same", "same"]))
 
 
 def test_uncoded_rows_of_a_coded_document_are_predicted_and_uncoded_documents_are_not():
@@ -72,7 +71,7 @@ def test_uncoded_rows_of_a_coded_document_are_predicted_and_uncoded_documents_ar
 
 def test_a_hand_set_threshold_changes_its_own_category_alone():
     held = held_out(planted())
-    moved = held.predicted({1: 1e-9})
+    moved = held_out(planted(), thresholds={1: 1e-9}).predicted()
     assert np.array_equal(moved[:, 1], held.probabilities[:, 1] >= 1e-9)
     assert moved[:, 1].sum() > held.predicted()[:, 1].sum()
     assert np.array_equal(moved[:, [0, 2]], held.predicted()[:, [0, 2]])

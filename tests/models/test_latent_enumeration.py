@@ -13,6 +13,7 @@ from lvm_core.arrays import bounds_of
 from lvm_core.corpus.codebook import codebook_of
 from lvm_core.models.latent import sampler, variational
 from lvm_core.models.latent.priors import StatePrior, paper_prior
+from lvm_core.models.latent.seeds import Seeds
 from lvm_core.models.latent.states import lay_out, marginals
 from lvm_core.models.latent.tokens import Tokens
 from lvm_core.models.settings import ModelSettings
@@ -39,7 +40,7 @@ def laid_out(sentences, prior):
     pairs = [10 * own[n - 1] + own[n] if n else 0 for own, _ in sentences for n in range(len(own))]
     tokens = Tokens(np.int32(words), np.int32(pairs), bounds_of([len(own) for own, _ in sentences]))
     codes = np.array([[code in own for code in range(len(prior.beta) - 1)] for _, own in sentences])
-    return lay_out(tokens, codes, prior, (10, 100))
+    return lay_out(tokens, codes, prior, (10, 100), Seeds.none())
 
 
 def dirichlet_multinomial(draws, weight_of, total):

@@ -12,7 +12,7 @@ from lvm_core.formats.model_file import model_from_bytes, model_to_bytes, write_
 from lvm_core.models.fingerprints import among
 from lvm_core.models.latent import variational, warm_up
 from lvm_core.models.settings import IgnoredWord, ModelSettings
-from lvm_core.models.training import known_share, train
+from lvm_core.models.training import train
 from tests.models.planted import CATEGORIES, FILLERS, planted_corpus
 
 TEXTS, CODES, GROUPS = planted_corpus()
@@ -69,9 +69,26 @@ def test_sixty_four_categories_with_many_codes_on_a_sentence(name):
     assert model.remarks[0].startswith("1 sentence was left out")
 
 
-def test_more_categories_get_a_request_to_choose():
-    with pytest.raises(InputError, match=r"65 categories.*Choose"):
-        fit(codes=np.zeros((len(TEXTS), 65), np.int8))
+@pytest.mark.parametrize("name", ["lvm", "lvm-gibbs"])
+def test_each_of_five_hundred_categories_learns_its_own_word(name):
+    """More than 8 bits can number, with more states than 16 can. The last text overfills a block."""
+    columns = np.arange(1500) % 500
+    texts = [f"cue{column} cue{499 - column}" for column in columns]
+    codes = np.zeros((1501, 500), np.int8)
+    codes[np.arange(1500), columns] = codes[np.arange(1500), 499 - columns] = codes[1500, :70] = 1
+    texts.append(" ".join(f"cue{column}" for column in range(70)))
+    categories = codebook_of(map(str, range(500)))
+    model = train(texts, codes, np.arange(1501), categories, ModelSettings(name, sweeps=20))
+    found = model.scorer.predict_proba([f"cue{column}" for column in range(500)])
+    assert all(best in (column, 499 - column) for column, best in enumerate(found.argmax(axis=1)))
+    with pytest.raises(InputError, match="501 categories"):
+        train(
+            ["a"],
+            np.ones((1, 501), np.int8),
+            np.zeros(1, int),
+            codebook_of(map(str, range(501))),
+            ModelSettings(),
+        )
 
 
 def test_long_sentences_are_tempered_where_length_says_nothing():
@@ -111,11 +128,9 @@ def test_impossible_settings_are_refused(bad):
         fit(paper=True, **bad)
 
 
-def test_a_model_recognises_its_sentences_and_its_words():
+def test_a_model_recognises_its_sentences():
     model = fit()
     assert among([f" {TEXTS[3].upper()}\n", "Something else"], model.fingerprints).tolist() == [True, False]
-    assert known_share(model, ["The money of zebras", "freedom garden"]) == 0.75
-    assert known_share(model, ["the"]) is None
 
 
 def test_warming_up_compiles_the_one_signature_that_fits_use():

@@ -9,6 +9,7 @@ import typer
 
 from lvm_core.cli import inputs, options, testing
 from lvm_core.cli.console import concerning, progress_bar, remark
+from lvm_core.cli.projects import read_project, thresholds_for
 from lvm_core.cli.tables import print_json, print_tables
 from lvm_core.errors import InputError
 from lvm_core.evaluation.assessment import Assessment
@@ -17,11 +18,14 @@ from lvm_core.evaluation.learning import learning_curve
 from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.formats.files import check_output
 from lvm_core.formats.tabular.writing import TABLE_OUTPUTS
+from lvm_core.importing.options import ImportOptions
+from lvm_core.models.catalogue import heeding, in_force, kind_of
 from lvm_core.tables import comparison as report
 from lvm_core.tables.scores import learning_table
 from lvm_core.tables.table import ResultTable
 
 
+@inputs.reads_corpus
 def evaluate(
     coded: inputs.CodedArgument,
     models: options.ModelsOption = None,
@@ -36,7 +40,7 @@ def evaluate(
     ] = None,
     coder: options.CoderOption = None,
     leave_out: testing.LeaveOutOption = None,
-    seed: options.SeedOption = 0,
+    seed: options.SeedOption = None,
     preset: options.PresetOption = None,
     curve: Annotated[
         bool, typer.Option("--learning-curve", help="Add the first model's learning curve.")
@@ -46,23 +50,20 @@ def evaluate(
         Path | None, typer.Option(metavar="CODES.csv", help="Write the first model's held-out codes.")
     ] = None,
     stop_words: options.StopWordsOption = None,
-    categories: inputs.CategoriesOption = None,
-    variables: inputs.VariablesOption = None,
-    encoding: inputs.EncodingOption = None,
-    language: inputs.LanguageOption = None,
-    text: inputs.TextOption = None,
     encoder: options.EncoderOption = "",
     words_alone: options.WordsAloneOption = False,
     alpha: options.AlphaOption = None,
     gamma: options.GammaOption = None,
-    sweeps: options.SweepsOption = options.DEFAULTS.sweeps,
+    sweeps: options.SweepsOption = None,
     by_sampler: Annotated[
         bool,
         typer.Option(
             "--sweep-by-sampler",
-            help="For lvm-gibbs with the preset: sweep as the paper does, which can take days.",
+            help="For the sampler with the preset: sweep as the paper does, which can take days.",
         ),
     ] = False,
+    *,
+    reading: ImportOptions,
 ) -> None:
     """Test and compare models on held-out documents.
 
@@ -72,23 +73,30 @@ def evaluate(
         raise InputError(
             "--test replaces the folds: leave out --folds, --group, --repeats and --learning-curve."
         )
-    if by_sampler and not (preset and "lvm-gibbs" in (models or ())):
-        raise InputError("--sweep-by-sampler needs --preset paper and --model lvm-gibbs.")
+    if by_sampler and not (preset and any(kind_of(name).samples for name in models or ())):
+        raise InputError(
+            f"--sweep-by-sampler needs --preset paper and --model {heeding('sweep_by_sampler')[0]}."
+        )
     design = testing.design_of(folds, group, repeats, seed, coder)
     if out:
-        check_output(out, [*coded, *(test or ())], TABLE_OUTPUTS)
-    reading = inputs.import_options(categories, variables, encoding, language, text)
-    corpus = inputs.read_inputs(coded, reading)
-    if test:
-        design = replace(design, test=inputs.read_inputs(test, reading))
-    scored = corpus if design.test is None else design.test
+        check_output(out, [*coded, *reading.files, *(test or ())], TABLE_OUTPUTS)
+    project = read_project(coded, reading)
+    corpus = project.corpus
     chosen = corpus.language, seed, preset, stop_words, encoder, words_alone, alpha, gamma, sweeps
-    settings = [
-        options.model_settings(name, *chosen) for name in dict.fromkeys(models or [options.DEFAULTS.name])
-    ]
-    settings = [
-        replace(model, sweep_by_sampler=by_sampler and model.name == "lvm-gibbs") for model in settings
-    ]
+    base = replace(project.settings, sweep_by_sampler=by_sampler)
+    names = dict.fromkeys(models or [base.name])
+    settings = [in_force(options.model_settings(name, *chosen, base=base)) for name in names]
+    design = replace(
+        design,
+        folds=design.folds if folds or design.by_sentence else project.fold_count,
+        variable=design.variable if group else project.fold_variable,
+        seed=settings[0].seed,
+        coder=coder or project.truth_coder,
+        test=inputs.read_inputs(test, reading) if test else None,
+        thresholds=thresholds_for(project, settings[0]),
+    )
+    scored = corpus if design.test is None else design.test
+    leave_out = leave_out or [c.name for c in corpus.categories if c.id in project.unaveraged]
 
     with concerning([*coded, *(test or ())]):
         averaged = testing.averaged_of(scored.categories, leave_out, corpus.categories)

@@ -17,12 +17,14 @@ from lvm_core.exporting.coded_table import coded_writer
 from lvm_core.exporting.words_table import WordsWriter, words_writer
 from lvm_core.formats.files import check_output
 from lvm_core.formats.model_file import read_model
+from lvm_core.importing.options import ImportOptions
 from lvm_core.models.catalogue import restore_scorer
 from lvm_core.models.fingerprints import among
 from lvm_core.models.model import Model
 from lvm_core.progress import Progress
 
 
+@inputs.reads_corpus
 def predict(
     model_file: Annotated[Path, typer.Argument(metavar="MODEL", hidden=True)],
     paths: Annotated[list[Path], inputs.INPUT],
@@ -30,27 +32,23 @@ def predict(
     words: Annotated[
         Path | None, typer.Option("--words", metavar="WORDS.csv", help="Also write each code's triggers.")
     ] = None,
-    categories: inputs.CategoriesOption = None,
-    variables: inputs.VariablesOption = None,
-    encoding: inputs.EncodingOption = None,
-    language: inputs.LanguageOption = None,
-    text: inputs.TextOption = None,
     encoder: options.EncoderOption = "",
+    *,
+    reading: ImportOptions,
 ) -> None:
     """Code text with a saved model.
 
     MODEL is a file saved by `lvm train`. INPUT is one or more documents, tables or folders.
     """
-    check_output(out, [model_file, *paths])
+    check_output(out, [model_file, *paths, *reading.files])
     if words:
-        check_output(words, [model_file, *paths])
+        check_output(words, [model_file, *paths, *reading.files])
         if words.resolve() == out.resolve():
             raise InputError(f"{out}: --out and --words need a file each.")
     model = _load(model_file, encoder)
-    reading = inputs.import_options(
-        categories, variables, encoding, language or model.settings.language, text
+    stream = inputs.stream_inputs(
+        paths, replace(reading, language=reading.language or model.settings.language)
     )
-    stream = inputs.stream_inputs(paths, reading)
 
     coder = ModelCoder(model)
     with progress_bar("Coding") as progress, ExitStack() as files:
@@ -90,11 +88,11 @@ class ModelCoder:
         for rows, explanation in model.word_scorer.explain_in_chunks(texts, progress):
             probabilities[rows] = explanation.sentence_probabilities()
             if self.write_words:
-                triggers = explanation.triggers(probabilities[rows] >= model.thresholds)
+                triggers = explanation.triggers(model.decide(probabilities[rows]))
                 self.write_words(chunk.units, triggers, rows.start)
             self.words += len(explanation.seen)
             self.known_words += int(explanation.seen.sum())
-        given = probabilities >= model.thresholds
+        given = model.decide(probabilities)
         self.sentences += len(texts)
         self.coded += int(given.any(axis=1).sum())
         self.learned += int(among(texts, model.fingerprints).sum())

@@ -42,7 +42,7 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of 
 
 
 def design_of(
-    folds: str | None, group: str | None, repeats: int | None, seed: int, coder: str | None
+    folds: str | None, group: str | None, repeats: int | None, seed: int | None, coder: str | None
 ) -> Design:
     by_sentence = name_key(group or "") == "sentence"
     variable = None if by_sentence or name_key(group or "document") == "document" else group
@@ -52,7 +52,7 @@ def design_of(
             "--folds documents keeps each document whole, so it cannot go with --group sentence."
         )
     return Design(
-        count, variable, by_sentence, repeats or (SENTENCE_REPEATS if by_sentence else 1), seed, coder
+        count, variable, by_sentence, repeats or (SENTENCE_REPEATS if by_sentence else 1), seed or 0, coder
     )
 
 

@@ -1,7 +1,7 @@
 """Try several models on the same folds, or on the same test corpus."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,21 +11,17 @@ from lvm_core.corpus.coding import MODEL_PREFIX, Coding
 from lvm_core.corpus.corpus import Corpus, Units
 from lvm_core.errors import InputError
 from lvm_core.evaluation.assessment import Assessment, assess
-from lvm_core.evaluation.folds import DEFAULT_COUNT, Folds, make_folds
-from lvm_core.evaluation.held_out import (
-    HeldOut,
-    coded_rows,
-    cross_validate,
-    learnable_codes,
-    predict_test_corpus,
-    uncoded_note,
-)
-from lvm_core.models.catalogue import WORD_MODELS, make_trainer
+from lvm_core.evaluation.folds import DEFAULT_COUNT, Folds, lacks_documents, make_folds
+from lvm_core.evaluation.held_out import HeldOut, coded_rows, cross_validate, predict_test_corpus, scorable
+from lvm_core.models.catalogue import in_force, kind_of
 from lvm_core.models.latent.scorer import LatentScorer, Sweep
 from lvm_core.models.settings import ModelSettings
+from lvm_core.models.training import NOTHING_CODED, Learner
 from lvm_core.progress import SILENT, Progress
 
 READING_SHARE = 0.1
+TUNED = "Tuned by hand: thresholds or ignored words were chosen by the user, so scores may be optimistic."
+_ONE_SIDED = "Not scored, because almost nothing is coded as “no” for them"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +37,8 @@ class Design:
     coder: str | None = None
     test: Corpus | None = None
     """Takes the place of folds."""
+    thresholds: Mapping[int, float] = field(default_factory=dict)
+    """Set by hand for the first model, by category id."""
 
     def deal(self, corpus: Corpus, coded: Ints) -> list[Folds]:
         """Leaving one out gives the same folds every time, so it is dealt once."""
@@ -112,33 +110,38 @@ def compare(
     weights: Sequence[float] | None = None,
 ) -> Comparison:
     """`weights` are the models' expected times, which make the progress even."""
-    codes = learnable_codes(corpus, design.coder)
-    coded = coded_rows(codes)
-    test = design.test
-    truth = corpus.scoring_codes(design.coder) if test is None else _test_truth(corpus, test, design.coder)
+    coded, test = coded_rows(corpus.training_codes(design.coder)), design.test
+    if test is None and not len(coded):
+        raise InputError(NOTHING_CODED)
+    answers = corpus.scoring_codes(design.coder) if test is None else _test_truth(corpus, test, design.coder)
+    truth = scorable(answers)
+    if not len(coded_rows(answers)):
+        raise InputError("There is nothing to score against: nothing has a human coder's blind codes.")
     if not len(coded_rows(truth)):
-        raise InputError("There is nothing to score against: no sentence has a human coder's blind codes.")
+        raise InputError(f"There is nothing to score against. {_ONE_SIDED}: every category.")
     deals = design.deal(corpus, coded) if test is None else []
+    unlearned: dict[str, None] = {}
 
     def run(settings: ModelSettings, progress: Progress) -> Trial:
-        settings = replace(settings, language=corpus.language)
-        trainer = make_trainer(corpus.units.texts_of(coded), settings, progress.between(0, READING_SHARE))
+        learner = Learner(corpus, settings, design.coder, progress.between(0, READING_SHARE))
+        unlearned.update(dict.fromkeys(learner.notes))
         shares = split_progress(progress.between(READING_SHARE, 1), [1] * max(len(deals), 1))
+        hand_set = design.thresholds if settings is models[0] else {}
         if test is None:
-            keep = settings.name == "lvm-gibbs" or (settings.paper and settings.name in WORD_MODELS)
-            held = [
-                cross_validate(trainer, corpus, codes, *job, keep) for job in zip(deals, shares, strict=True)
-            ]
+            kind = kind_of(settings.name)
+            keep = kind.samples or (settings.paper and "alpha" in kind.settings)
+            jobs = zip(deals, shares, strict=True)
+            held = [cross_validate(learner, *job, hand_set=hand_set, keep_models=keep) for job in jobs]
         else:
-            held = [predict_test_corpus(trainer, corpus, codes, test, shares[0])]
-        return Trial.of(settings, held)
+            held = [predict_test_corpus(learner, test, shares[0], hand_set)]
+        return Trial.of(learner.settings, held)
 
     shares = split_progress(progress, weights or [1] * len(models))
     trials = {
         model.name: run(model, _named(share, model.name)) for model, share in zip(models, shares, strict=True)
     }
     repeated = _names_of(corpus, trials[models[0].name].repeats[0].repeated)
-    notes = _truth_note(corpus, design.coder) + uncoded_note(corpus, codes) + _repeated_note(len(repeated))
+    notes = _truth_note(corpus, design.coder) + tuple(unlearned) + _repeated_note(len(repeated))
     if test is None:
         scored, groups, optimism = corpus, deals[0].group_of, deals[0].optimism
         description = deals[0].description + (f", dealt {len(deals)} times" if len(deals) > 1 else "")
@@ -146,6 +149,9 @@ def compare(
         scored, groups, optimism = test, test.units.document_of, _shared_names(corpus, test)
         description = "a separate test corpus"
         notes += _truth_note(test, design.coder, "In the test corpus: ") + _unmatched_note(corpus, test)
+    notes += _one_sided_note(scored, answers, truth)
+    if design.thresholds or any(in_force(model).ignored for model in models):
+        notes += (TUNED,)
     return Comparison(scored, truth, groups, description, optimism, notes, trials, repeated)
 
 
@@ -180,6 +186,11 @@ def _truth_note(corpus: Corpus, coder: str | None, prefix: str = "") -> tuple[st
     return (prefix + corpus.truth_in_words(coder),) if len(corpus.truth_coders()) > 1 else ()
 
 
+def _one_sided_note(corpus: Corpus, answers: Codes, truth: Codes) -> tuple[str, ...]:
+    names = [corpus.categories[column].name for column in np.flatnonzero((answers != truth).any(axis=0))]
+    return (f"{_ONE_SIDED}: {'; '.join(names)}.",) if names else ()
+
+
 def _repeated_note(count: int) -> tuple[str, ...]:
     note = f"Sentences left out of training wherever the same text was being tested: {count:,}."
     return (note,) if count else ()
@@ -195,7 +206,7 @@ def _unmatched_note(corpus: Corpus, test: Corpus) -> tuple[str, ...]:
 
 def _shared_names(corpus: Corpus, test: Corpus) -> str:
     own, others = ({document.name for document in c.units.documents} for c in (corpus, test))
-    if len(corpus.units.documents) == len(corpus) or not own & others:
+    if lacks_documents(corpus) or not own & others:
         return ""
     return (
         f"Documents with the same name in both corpora: {len(own & others):,}. "

@@ -14,7 +14,9 @@ NO_FOLD = -1
 DEFAULT_COUNT = 5
 SENTENCE_COUNT, SENTENCE_REPEATS = 10, 3
 """The paper's folds by sentence."""
-_SHARED_DOCUMENTS = "so the model has seen other sentences of the documents that it is tested on."
+DOMINANT_SHARE = 0.8
+"""A document with more of the coded units would be tested by a model that learned next to nothing."""
+_SHARED_DOCUMENTS = "so the model has seen other parts of the documents that it is tested on."
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,7 @@ class Folds:
 
     @property
     def count(self) -> int:
-        return int(self.fold_of.max()) + 1
+        return int(self.fold_of.max(initial=NO_FOLD)) + 1
 
 
 def make_folds(
@@ -44,26 +46,34 @@ def make_folds(
 ) -> Folds:
     """At most `count` folds over the coded rows. None leaves out one document, group or sentence a fold."""
     if count is not None and count < 2:
-        raise InputError(f"Testing on held-out sentences needs at least 2 folds, not {count}.")
+        raise InputError(f"Testing on held-out text needs at least 2 folds, not {count}.")
     if len(coded) < 2:
-        raise InputError("Testing on held-out sentences needs at least two coded sentences.")
-    documents = _document_ranks(corpus)
+        raise InputError("Testing on held-out text needs at least two coded sentences.")
+    documents, unit = _document_ranks(corpus), "sentence"
     if by_sentence:
         fold_of = _deal(np.arange(len(corpus)), coded, count, seed)
-        optimism = f"Folds by sentence are optimistic: they split documents, {_SHARED_DOCUMENTS}"
-        return _complete(corpus, coded, fold_of, documents, "sentence", optimism)
+        optimism = f"Folds by {unit} are optimistic: they split documents, {_SHARED_DOCUMENTS}"
+        return _complete(corpus, coded, fold_of, documents, unit, optimism)
     if variable is not None:
         return _by_variable(corpus, coded, count, find_variable(corpus, variable), seed)
-    if np.ptp(documents[coded]) == 0:
+    sizes = np.bincount(documents[coded])
+    if sizes.max() > DOMINANT_SHARE * len(coded):
         blocks = min(count or DEFAULT_COUNT, len(coded))
-        fold_of = np.searchsorted(
-            coded[np.arange(1, blocks) * len(coded) // blocks], np.arange(len(corpus)), "right"
-        )
-        optimism = (
-            f"The scores are optimistic: the one coded document was cut into blocks, {_SHARED_DOCUMENTS}"
-        )
-        return _complete(corpus, coded, fold_of, documents, "block of sentences", optimism)
-    return _complete(corpus, coded, _deal(documents, coded, count, seed), documents, "document")
+        starts = coded[np.arange(1, blocks) * len(coded) // blocks]
+        fold_of = starts.searchsorted(np.arange(len(corpus)), "right")
+        which = "the one coded document" if sizes.max() == len(coded) else "the document with most codes"
+        optimism = f"The scores are optimistic: {which} was cut into blocks, {_SHARED_DOCUMENTS}"
+        return _complete(corpus, coded, fold_of, documents, f"block of {unit}s", optimism)
+    fold_of = _deal(documents, coded, count, seed)
+    if lacks_documents(corpus):
+        optimism = f"No documents are named. If several {unit}s come from one, the scores are optimistic."
+        return _complete(corpus, coded, fold_of, documents, unit, optimism if unit == "sentence" else "")
+    return _complete(corpus, coded, fold_of, documents, "document")
+
+
+def lacks_documents(corpus: Corpus) -> bool:
+    """Whether each unit stands alone, as in a table without a column of documents."""
+    return len(corpus.units.documents) == len(corpus)
 
 
 def find_variable(corpus: Corpus, name: str) -> str:

@@ -1,34 +1,38 @@
 """Predict each fold with a model that saw neither its documents nor its texts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import compress
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, Codes, Floats, Ints, Mask
+from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints, Mask
 from lvm_core.corpus.codebook import match_by_name
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
 from lvm_core.evaluation.folds import NO_FOLD, Folds
 from lvm_core.models.fingerprints import fingerprints
-from lvm_core.models.model import Model, Trainer, TrainingSet
-from lvm_core.models.training import check_category_count
+from lvm_core.models.model import Model, too_few_refusals
+from lvm_core.models.training import Learner
 from lvm_core.progress import SILENT, Progress, in_parallel
 
 FIT_SHARE = 0.85
 """Roughly how much of a fold's time goes to its fit rather than its predictions."""
 
 
+class NothingToTrainOn(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Nothing is left to train on: every coded text also occurs among those to be tested."
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class HeldOut:
     probabilities: Floats
     """Shape (rows, categories). NaN where there is no prediction, as in a row without a fold."""
+    codes: Codes
     fold_of: Ints
-    thresholds: Floats
-    """Shape (folds, categories), each chosen on that fold's training rows."""
     repeated: Ints
     """The rows that some fold left out of its training, because it holds the same text."""
     models: tuple[Model, ...] = ()
@@ -36,134 +40,96 @@ class HeldOut:
     remarks: tuple[str, ...] = ()
     """Those of the first fold's fit, which stands for the others."""
 
-    def predicted(self, hand_set: Mapping[int, float] | None = None) -> Codes:
-        """The codes, not to be changed. `hand_set` overrides thresholds, by the category's position."""
-        if not hand_set:
-            return self._predicted
-        codes = self._predicted.copy()
-        for category, threshold in hand_set.items():
-            codes[:, category] = _decide(self.probabilities[:, category], np.float64(threshold))
-        return codes
-
-    @cached_property
-    def _predicted(self) -> Codes:
-        return _decide(self.probabilities, self.thresholds[self.fold_of])
+    def predicted(self) -> Codes:
+        return self.codes
 
 
 class _Tested(NamedTuple):
     rows: Ints
     probabilities: Floats
-    thresholds: Floats
+    given: Mask
     repeated: Ints
     model: Model | None
     remarks: tuple[str, ...]
 
 
 def coded_rows(codes: Codes) -> Ints:
-    """The rows with any code. A trainer for these codes is made from their texts, in this order."""
+    """The rows with any code."""
     return np.flatnonzero((codes != MISSING).any(axis=1))
 
 
-def learnable_codes(corpus: Corpus, coder: str | None) -> Codes:
-    codes = corpus.training_codes(coder)
-    if not (codes != MISSING).any():
-        raise InputError("There is nothing to learn from: no sentence has a human coder's codes.")
-    check_category_count(len(corpus.categories))
-    return codes
-
-
-def coded_categories(corpus: Corpus, codes: Codes) -> tuple[Corpus, Codes]:
-    """The sentences and their codes without the categories that nobody coded.
-
-    A model that had those would answer "no" to them everywhere, where the answer is unknown.
-    """
-    coded = (codes != MISSING).any(axis=0)
-    categories = tuple(compress(corpus.categories, coded))
-    return replace(corpus, categories=categories, codings={}), codes.compress(coded, axis=1)
-
-
-def uncoded_note(corpus: Corpus, codes: Codes) -> tuple[str, ...]:
-    names = [category.name for category in compress(corpus.categories, (codes == MISSING).all(axis=0))]
-    return (f"Not learned, because no sentence is coded for them: {'; '.join(names)}.",) if names else ()
-
-
-def training_set(corpus: Corpus, codes: Codes) -> TrainingSet:
-    """All the coded rows, for a trainer made from their texts."""
-    rows = coded_rows(codes)
-    return TrainingSet(np.arange(len(rows)), codes[rows], corpus.units.document_of[rows], corpus.categories)
+def scorable(truth: Codes) -> Codes:
+    """Without the categories that have almost no "no", where giving the code everywhere would score 1."""
+    one_sided = too_few_refusals((truth == YES).sum(axis=0), (truth == NO).sum(axis=0))
+    return np.where(one_sided, np.int8(MISSING), truth)
 
 
 def cross_validate(
-    trainer: Trainer,
-    corpus: Corpus,
-    codes: Codes,
+    learner: Learner,
     folds: Folds,
     progress: Progress = SILENT,
+    *,
+    wanted: Mask | None = None,
+    hand_set: Mapping[int, float] | None = None,
     keep_models: bool = False,
 ) -> HeldOut:
-    """One fit for each fold. The trainer has read the texts of `coded_rows(codes)`."""
-    coded, everything = coded_rows(codes), training_set(corpus, codes)
-    text_of = _number_texts(corpus, np.flatnonzero(folds.fold_of != NO_FOLD), progress.between(0, 0.02))
+    """One fit for each fold, which predicts its `wanted` rows, or all. `hand_set` has thresholds by id."""
+    units, own, coded = learner.corpus.units, learner.rows, learner.training.coded
+    involved = np.union1d(np.flatnonzero(folds.fold_of != NO_FOLD), own)
+    text_of = np.full(len(units), -1)  # Folds look these numbers up faster than hashes.
+    hashes = fingerprints(units.texts_of(involved), progress.between(0, 0.02))
+    text_of[involved] = np.unique(hashes, return_inverse=True)[1]
 
     def test(fold: int, progress: Progress) -> _Tested:
-        rows = np.flatnonzero(folds.fold_of == fold)
-        usable = _unrepeated(text_of[coded], text_of[rows])
-        model = trainer.fit(everything.part(usable), progress.between(0, FIT_SHARE))
-        found = model.scorer.predict_proba(corpus.units.texts_of(rows), progress.between(FIT_SHARE, 1))
-        repeated = coded[~usable & (folds.fold_of[coded] != fold)]
-        return _Tested(rows, found, model.thresholds, repeated, model if keep_models else None, model.remarks)
+        inside = folds.fold_of == fold
+        usable = _unrepeated(text_of[own], text_of[inside], coded)
+        repeated = own[coded & ~usable & ~inside[own]]
+        if not folds.optimism:  # An uncoded document has no fold, but it may belong to a group that has.
+            usable &= coded | ~np.isin(folds.group_of[own], folds.group_of[inside])
+        model = learner.fit(usable, progress.between(0, FIT_SHARE)).with_thresholds(hand_set or {})
+        rows = np.flatnonzero(inside if wanted is None else inside & wanted)
+        found = model.scorer.predict_proba(units.texts_of(rows), progress.between(FIT_SHARE, 1))
+        return _Tested(
+            rows, found, model.decide(found), repeated, model if keep_models else None, model.remarks
+        )
 
-    tested = in_parallel(test, range(folds.count), progress.between(0.02, 1), "Testing on held-out sentences")
-    probabilities = np.full(codes.shape, np.nan, tested[0].probabilities.dtype)
+    tested = in_parallel(test, range(folds.count), progress.between(0.02, 1), "Testing on held-out text")
+    shape, columns = (len(units), len(learner.columns)), np.flatnonzero(learner.columns)
+    probabilities = np.full(shape, np.nan, tested[0].probabilities.dtype)
+    codes = np.full(shape, MISSING, np.int8)
     for fold in tested:
-        probabilities[fold.rows] = fold.probabilities
-    probabilities[:, (codes == MISSING).all(axis=0)] = np.nan
-    return HeldOut(
-        probabilities,
-        folds.fold_of,
-        np.array([fold.thresholds for fold in tested], np.float64),
-        np.unique(np.concatenate([fold.repeated for fold in tested])),
-        tuple(fold.model for fold in tested if fold.model),
-        tested[0].remarks,
-    )
+        cells = np.ix_(fold.rows, columns)
+        probabilities[cells], codes[cells] = fold.probabilities, fold.given
+    repeated = np.unique(np.concatenate([fold.repeated for fold in tested]))
+    models = tuple(fold.model for fold in tested if fold.model)
+    return HeldOut(probabilities, codes, folds.fold_of, repeated, models, tested[0].remarks)
 
 
 def predict_test_corpus(
-    trainer: Trainer, corpus: Corpus, codes: Codes, test: Corpus, progress: Progress = SILENT
+    learner: Learner, test: Corpus, progress: Progress = SILENT, hand_set: Mapping[int, float] | None = None
 ) -> HeldOut:
     """One fit, as if the test corpus were a fold. Columns follow its categories, matched by name."""
-    corpus, codes = coded_categories(corpus, codes)
-    coded = coded_rows(codes)
+    units, coded = learner.corpus.units, learner.training.coded
     tested = fingerprints(test.units.texts, progress.between(0, 0.01))
-    usable = _unrepeated(fingerprints(corpus.units.texts_of(coded), progress.between(0.01, 0.02)), tested)
-    model = trainer.fit(training_set(corpus, codes).part(usable), progress.between(0.02, FIT_SHARE))
+    usable = _unrepeated(
+        fingerprints(units.texts_of(learner.rows), progress.between(0.01, 0.02)), tested, coded
+    )
+    model = learner.fit(usable, progress.between(0.02, FIT_SHARE)).with_thresholds(hand_set or {})
     found = model.scorer.predict_proba(test.units.texts, progress.between(FIT_SHARE, 1))
-    sources = [-1 if at is None else at for at in match_by_name(test.categories, corpus.categories)]
-    probabilities = np.where(np.array(sources) < 0, np.nan, found[:, sources])
-    thresholds = model.thresholds[None, sources].astype(np.float64)
+    sources = np.array([-1 if at is None else at for at in match_by_name(test.categories, model.categories)])
     return HeldOut(
-        probabilities, np.zeros(len(test), np.int64), thresholds, coded[~usable], (model,), model.remarks
+        np.where(sources < 0, np.nan, found[:, sources]),
+        np.where(sources < 0, np.int8(MISSING), model.decide(found)[:, sources]),
+        np.zeros(len(test), np.int64),
+        learner.rows[coded & ~usable],
+        (model,),
+        model.remarks,
     )
 
 
-def _number_texts(corpus: Corpus, rows: Ints, progress: Progress) -> Ints:
-    """A number for each row, shared by rows with the same text. Folds look these up faster than hashes."""
-    numbers = np.full(len(corpus), -1)
-    numbers[rows] = np.unique(fingerprints(corpus.units.texts_of(rows), progress), return_inverse=True)[1]
-    return numbers
-
-
-def _unrepeated(training_texts: Ints, test_texts: Ints) -> Mask:
+def _unrepeated(training_texts: Ints, test_texts: Ints, coded: Mask) -> Mask:
     """Which training texts are none of the test texts. Both are numbers or fingerprints."""
     usable = ~np.isin(training_texts, test_texts)
-    if not usable.any():
-        raise InputError(
-            "Nothing is left to train on: every coded sentence also occurs among those to be tested."
-        )
+    if not usable[coded if coded.any() else slice(None)].any():
+        raise NothingToTrainOn
     return usable
-
-
-def _decide(probabilities: Floats, thresholds: Floats | np.float64) -> Codes:
-    codes = (probabilities >= thresholds).astype(np.int8)
-    codes[np.isnan(probabilities)] = MISSING
-    return codes

@@ -1,18 +1,18 @@
 """The learning curve: the same folds, tested by models that learn from less and less of the rest."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
 
-from lvm_core.arrays import Mask
+from lvm_core.arrays import Ints, Mask
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.assessment import Assessment, assess
 from lvm_core.evaluation.comparison import READING_SHARE, Design, split_progress
-from lvm_core.evaluation.held_out import coded_rows, cross_validate, learnable_codes
-from lvm_core.models.catalogue import make_trainer
-from lvm_core.models.model import Model, Trainer, TrainingSet
+from lvm_core.evaluation.held_out import cross_validate, scorable
+from lvm_core.models.model import Model
 from lvm_core.models.settings import ModelSettings
+from lvm_core.models.training import Learner
 from lvm_core.progress import SILENT, Progress
 
 SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)
@@ -46,21 +46,19 @@ class LearningCurve:
         return Outlook.RISING if low > 0 else Outlook.UNCLEAR
 
 
-@dataclass
-class _Thinned:
-    """A trainer that learns from whole documents, in a fixed random order, until it has its share."""
+class _Thinned(Learner):
+    """Learns from whole documents, in a fixed random order, until it has its share of the coded units."""
 
-    trainer: Trainer
-    rank_of_document: np.ndarray
     share: float
-    sizes: list[tuple[int, int]] = field(default_factory=list)
+    ranks: Ints
+    sizes: list[tuple[int, int]]
 
-    def fit(self, training: TrainingSet, progress: Progress = SILENT) -> Model:
-        order = np.argsort(self.rank_of_document[training.groups], kind="stable")
-        kept = np.zeros(len(order), bool)
-        kept[order[: max(1, round(self.share * len(order)))]] = True
-        self.sizes.append((int(kept.sum()), len(np.unique(training.groups[kept]))))
-        return self.trainer.fit(training.part(kept), progress)
+    def fit(self, usable: Mask, progress: Progress = SILENT) -> Model:
+        documents, coded = self.training.groups, np.flatnonzero(usable & self.training.coded)
+        order = coded[np.argsort(self.ranks[documents[coded]], kind="stable")]
+        kept, dropped = np.split(order, [max(1, round(self.share * len(order)))])
+        self.sizes.append((len(kept), len(np.unique(documents[kept]))))
+        return super().fit(usable & ~np.isin(np.arange(len(usable)), dropped), progress)
 
 
 def learning_curve(
@@ -70,17 +68,15 @@ def learning_curve(
     averaged: Mask | None = None,
     progress: Progress = SILENT,
 ) -> LearningCurve:
-    codes, truth = learnable_codes(corpus, design.coder), corpus.scoring_codes(design.coder)
-    coded = coded_rows(codes)
-    folds = replace(design, repeats=1).deal(corpus, coded)[0]
-    settings = replace(settings, language=corpus.language)
-    trainer = make_trainer(corpus.units.texts_of(coded), settings, progress.between(0, READING_SHARE))
-    ranks = np.random.default_rng(design.seed).permutation(len(corpus.units.documents))
+    truth = scorable(corpus.scoring_codes(design.coder))
+    learner = _Thinned(corpus, settings, design.coder, progress.between(0, READING_SHARE))
+    folds = replace(design, repeats=1).deal(corpus, learner.coded_rows)[0]
+    learner.ranks = np.random.default_rng(design.seed).permutation(len(corpus.units.documents))
     sizes, assessments = [], []
     for share, own in zip(SHARES, split_progress(progress.between(READING_SHARE, 1), SHARES), strict=True):
-        thinned = _Thinned(trainer, ranks, share)
-        predicted = cross_validate(thinned, corpus, codes, folds, own).predicted()
-        sizes.append(np.mean(thinned.sizes, axis=0).tolist())
+        learner.share, learner.sizes = share, []
+        predicted = cross_validate(learner, folds, own, hand_set=design.thresholds).predicted()
+        sizes.append(np.mean(learner.sizes, axis=0).tolist())
         assessments.append(assess(truth, [predicted], folds.group_of, averaged))
     sentences, documents = zip(*sizes, strict=True)
     return LearningCurve(sentences, documents, tuple(assessments))

@@ -13,7 +13,8 @@ from lvm_core.corpus.codebook import category_from_json
 from lvm_core.errors import InputError
 from lvm_core.formats.files import replacing
 from lvm_core.formats.limits import MAX_UNPACKED_BYTES, check_file
-from lvm_core.models.catalogue import WORD_MODELS, restore_scorer
+from lvm_core.models.catalogue import KINDS, restore_scorer
+from lvm_core.models.decision import OneOf
 from lvm_core.models.model import Model
 from lvm_core.models.settings import IgnoredWord, ModelSettings
 
@@ -51,6 +52,8 @@ def model_to_bytes(model: Model) -> bytes:
         "remarks": model.remarks,
         "description": model.description,
         "fingerprints": model.fingerprints,
+        "documents": model.documents,
+        "one_of": model.one_of,
         "state": model.word_scorer.state(),
     }
     buffer = BytesIO()
@@ -105,7 +108,7 @@ def _read(file: BinaryIO, source: str) -> Model:
 def _check_version(header: dict[str, Any], source: str) -> None:
     if header["format"] != FORMAT:
         raise ValueError("another format")
-    if header["version"] > VERSION or header["settings"]["name"] not in WORD_MODELS:
+    if header["version"] > VERSION or header["settings"]["name"] not in KINDS:
         raise InputError(
             f"{source}: this model was saved by a later version of LVM Explorer. Update to use it."
         )
@@ -118,7 +121,14 @@ def _model_of(header: dict[str, Any]) -> Model:
     if thresholds.shape != (len(categories),) or not (thresholds > 0).all():
         raise ValueError("the thresholds do not match the categories")
     scorer = restore_scorer(header["state"], settings)
-    remarks = tuple(header["remarks"])
     return Model(
-        settings, categories, scorer, thresholds, remarks, header["description"], header["fingerprints"]
+        settings,
+        categories,
+        scorer,
+        thresholds,
+        tuple(header["remarks"]),
+        header["description"],
+        header["fingerprints"],
+        header.get("documents", np.zeros(0, np.uint64)),  # Version 1 has neither this nor the sets.
+        tuple(OneOf(tuple(ids), *flags) for ids, *flags in header.get("one_of", ())),
     )

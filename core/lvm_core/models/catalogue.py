@@ -1,37 +1,121 @@
-"""The kinds of model, by name. Each one's code is imported when it is first used."""
+"""The kinds of model, by name, with all that other code needs to know of each.
+
+A kind's own code is imported when it is first used.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from lvm_core.encoder.choices import default_encoder
 from lvm_core.errors import InputError
 from lvm_core.models.model import Trainer, WordScorer
 from lvm_core.models.settings import ModelSettings
-from lvm_core.progress import SILENT, Progress
+from lvm_core.progress import MAX_THREADS, SILENT, Progress
+
+DEFAULT = "lvm"
+"""For the commands and Python. It needs no download."""
+MOST_ACCURATE = "lvm-context"
+
+_ALWAYS = frozenset({"name", "seed", "language"})
+_BASELINE = frozenset({"stop_words", "paper"})
+_LATENT = _BASELINE | {"ignored", "alpha", "gamma"}
+_SAMPLER = frozenset({"sweeps", "burn_in", "thinning", "sweep_by_sampler"})
 
 
-class Kind(NamedTuple):
+class Cost(NamedTuple):
+    """Seconds on one core for a million characters of training text in six categories."""
+
+    fit: float = 1
+    growth: float = 1
+    """The power of the number of categories that a fit grows with."""
+    reading: float = 0.2
+    threads: int = MAX_THREADS
+    by_the_paper: float = 1
+    """How many times as long a fit takes under the paper's protocol, apart from any sweep."""
+
+
+@dataclass(frozen=True)
+class Kind:
     summary: str
     trainer: str
-    """Called with the texts, the settings and a progress."""
+    """As "module:class". It is called with the texts, the settings and a progress."""
     scorer: str | None = None
     """Has `restore(state, settings)`. None for a baseline, which is not saved and highlights nothing."""
+    settings: frozenset[str] = frozenset()
+    """The fields of `ModelSettings` that it heeds, beside the name, the seed and the language."""
+    needs_codes: bool = True
+    """False where the codebook's words are enough to start from."""
+    uses_uncoded: bool = True
+    """Whether its fits get a sample of the uncoded text."""
+    cost: Cost = Cost()  # noqa: RUF009
+    methods: str = ""
+    """What a methods section should say of it, beyond its summary and its settings."""
+    libraries: tuple[str, ...] = ("numpy",)
+    """The distributions whose versions its results depend on."""
+    usual_rival: bool = False
+    """Whether a comparison includes it unless told otherwise."""
+
+    @property
+    def needs_encoder(self) -> bool:
+        return "encoder" in self.settings
+
+    @property
+    def samples(self) -> bool:
+        """Whether it is fitted by a sampler, which is slow and leaves a trace."""
+        return "sweeps" in self.settings
 
 
-_LATENT = "latent.trainer:LatentTrainer", "latent.scorer:LatentScorer"
+def _latent(summary: str, trainer: str, cost: Cost, settings: frozenset[str] = _LATENT, **more: Any) -> Kind:
+    return Kind(
+        summary,
+        f"{__package__}.latent.trainer:{trainer}",
+        f"{__package__}.latent.scorer:LatentScorer",
+        settings,
+        needs_codes=False,
+        cost=cost,
+        methods="The words of each category's name, definition and examples served as prior counts.",
+        libraries=("numpy", "numba", "PyStemmer"),
+        **more,
+    )
+
+
+def _baseline(
+    summary: str, trainer: str, cost: Cost, settings: frozenset[str] = _BASELINE, **more: Any
+) -> Kind:
+    return Kind(summary, f"{__package__}.baselines.{trainer}", None, settings, cost=cost, **more)
+
 
 KINDS = {
-    "lvm": Kind("Words and their previous words", *_LATENT),
+    "lvm": _latent("Words and their previous words", "LatentTrainer", Cost(0.08), usual_rival=True),
     "lvm-context": Kind(
         "Words, their meaning and their sentence",
-        "context.trainer:ContextTrainer",
-        "context.scorer:ContextScorer",
+        f"{__package__}.context.trainer:ContextTrainer",
+        f"{__package__}.context.scorer:ContextScorer",
+        frozenset({"ignored", "encoder", "in_sentence_vectors"}),
+        needs_codes=False,
+        cost=Cost(8, reading=60),
+        methods="It started from each category's name, definition and examples.",
+        libraries=("numpy", "numba", "PyStemmer", "onnxruntime", "tokenizers"),
     ),
-    "lvm-words": Kind("Single words only", *_LATENT),
-    "lvm-gibbs": Kind("Words and their previous words, by the paper's sampler", *_LATENT),
-    "svm-words": Kind("Support vector machine on words, degree-2 kernel", "baselines.svm:WordSvmTrainer"),
-    "svm-bigrams": Kind("Linear support vector machine on words and pairs", "baselines.svm:BigramSvmTrainer"),
-    "slda": Kind("Supervised topic model", "baselines.slda:SldaTrainer"),
+    "lvm-words": _latent("Single words only", "SingleWordTrainer", Cost(0.06), usual_rival=True),
+    "lvm-gibbs": _latent(
+        "Words and their previous words, by the paper's sampler",
+        "GibbsTrainer",
+        Cost(500, 0.6),
+        _LATENT | _SAMPLER,
+    ),
+    "svm-words": _baseline(
+        "Support vector machine on words, degree-2 kernel", "svm:WordSvmTrainer", Cost(3, 0.4, threads=1)
+    ),
+    "svm-bigrams": _baseline(
+        "Linear support vector machine on words and pairs",
+        "svm:BigramSvmTrainer",
+        Cost(1.6, 0.7, threads=1, by_the_paper=3),
+        usual_rival=True,
+    ),
+    "slda": _baseline("Supervised topic model", "slda:SldaTrainer", Cost(16, 0.5)),
 }
 WORD_MODELS = tuple(name for name, kind in KINDS.items() if kind.scorer)
 
@@ -42,9 +126,41 @@ def kind_of(name: str) -> Kind:
     return KINDS[name]
 
 
+def heeding(setting: str) -> list[str]:
+    """The names of the models that heed this field of the settings."""
+    return [name for name, kind in KINDS.items() if setting in kind.settings]
+
+
+def best_at_hand(has_encoder: bool) -> str:
+    """The most accurate model that needs no download."""
+    return MOST_ACCURATE if has_encoder else DEFAULT
+
+
+def in_force(settings: ModelSettings) -> ModelSettings:
+    """With the default for every setting that this model does not heed."""
+    heeded = _ALWAYS | kind_of(settings.name).settings
+    return ModelSettings(**{name: value for name, value in vars(settings).items() if name in heeded})
+
+
+def for_language(settings: ModelSettings, language: str) -> ModelSettings:
+    """For a new fit to text in this language: with the encoder that suits it, unless one is chosen."""
+    suited = default_encoder([language]) if kind_of(settings.name).needs_encoder else ""
+    return replace(settings, language=language, encoder=settings.encoder or suited)
+
+
+def is_quick(settings: ModelSettings) -> bool:
+    """Whether it may be trained again without being asked for."""
+    return not (kind_of(settings.name).samples or in_force(settings).paper)
+
+
+def reads_codebook(settings: ModelSettings) -> bool:
+    """Whether it learns from names, definitions and examples, and so can do without codes."""
+    return not (kind_of(settings.name).needs_codes or in_force(settings).paper)
+
+
 def make_trainer(texts: Sequence[str], settings: ModelSettings, progress: Progress = SILENT) -> Trainer:
-    return resolve_name(f"{__package__}.{kind_of(settings.name).trainer}")(texts, settings, progress)
+    return resolve_name(kind_of(settings.name).trainer)(texts, settings, progress)
 
 
 def restore_scorer(state: dict[str, Any], settings: ModelSettings) -> WordScorer:
-    return resolve_name(f"{__package__}.{kind_of(settings.name).scorer}").restore(state, settings)
+    return resolve_name(kind_of(settings.name).scorer or "").restore(state, settings)

@@ -1,7 +1,8 @@
 """The word models as a scikit-learn estimator over raw texts."""
 
-from collections.abc import Collection, Iterable
-from typing import Any, Self, overload
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -9,15 +10,22 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints
-from lvm_core.corpus.codebook import codebook_of
+from lvm_core.corpus.codebook import Category, Codebook, codebook_of, match_by_name, outline, parent_columns
+from lvm_core.corpus.coding import widened
+from lvm_core.encoder.files import download
 from lvm_core.errors import InputError
-from lvm_core.models.catalogue import WORD_MODELS
-from lvm_core.models.explained import ExplainedSentence, explained_sentences
+from lvm_core.models.catalogue import DEFAULT, KINDS, WORD_MODELS, for_language, kind_of
+from lvm_core.models.explained import ExplainedSentence, Trigger, explained_sentences
 from lvm_core.models.model import Model
 from lvm_core.models.settings import ModelSettings
 from lvm_core.models.training import train
 from lvm_core.text.languages import language_code
 from lvm_core.text.words import normalise
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Definitions = Mapping[str, str] | Sequence[Category]
 
 
 class LatentValueModel(ClassifierMixin, BaseEstimator):
@@ -25,13 +33,14 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    model : "lvm", "lvm-context", "lvm-words" or "lvm-gibbs"
+    model : the name of a model that highlights words; see `models.catalogue`
+    definitions : what the categories mean: a mapping from name to definition, or what `read_codebook` gives
     language : a code such as "en", which chooses the stemmer and the function words
     stop_words : words to skip instead of the language's function words
     preset : "paper" for the paper's protocol
     alpha, gamma : the preset's priors; one that is None is chosen by a sweep
-    sweeps : of the sampler, for "lvm-gibbs"
-    encoder : a Hugging Face name or a folder, for "lvm-context"
+    sweeps : of the sampler
+    encoder : "small", "large", "multilingual", a Hugging Face name or a folder; "" suits the language
     random_state : the seed; the same one gives the same model
 
     Attributes
@@ -43,8 +52,9 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
 
     def __init__(
         self,
-        model: str = "lvm",
+        model: str = DEFAULT,
         *,
+        definitions: Definitions | None = None,
         language: str = "en",
         stop_words: Collection[str] | None = None,
         preset: str | None = None,
@@ -55,6 +65,7 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
         random_state: int | None = 0,
     ) -> None:
         self.model = model
+        self.definitions = definitions
         self.language = language
         self.stop_words = stop_words
         self.preset = preset
@@ -64,27 +75,40 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
         self.encoder = encoder
         self.random_state = random_state
 
-    def fit(self, texts: Iterable[str], labels: Any, groups: Iterable[Any] | None = None) -> Self:
+    def fit(self, texts: Iterable[str], labels: Any = None, groups: Iterable[Any] | None = None) -> Self:
         """`labels` is (texts, categories) or (texts,), of 0 and 1, with NaN, None or -1 where not coded.
 
-        `groups` names each text's document, so that thresholds are chosen on whole documents held out.
+        With `definitions`, it may be None. `groups` names each text's document, so that thresholds are
+        chosen on whole documents held out.
         """
-        settings, texts, codes = self._settings(), _as_texts(texts), _as_codes(labels)
+        settings, texts = self._settings(), _as_texts(texts)
+        codes = np.zeros((len(texts), 0), np.int8) if labels is None else _as_codes(labels)
         numbers = np.arange(len(texts)) if groups is None else _as_numbers(groups)
         for name, count in ("rows of labels", len(codes)), ("groups", len(numbers)):
             if count != len(texts):
                 raise InputError(f"There are {len(texts)} texts, but {count} {name}.")
         self._is_binary = codes.ndim == 1
         codes = codes[:, None] if self._is_binary else codes
-        if settings.name == "lvm-context":
-            from lvm_core.encoder.files import download
-
+        categories = _categories(self.definitions, getattr(labels, "columns", None), codes.shape[1])
+        codes = _with_ancestors(widened(codes, len(categories)), categories)
+        if kind_of(settings.name).needs_encoder:
             download(settings.encoder)
-        names = [str(name) for name in getattr(labels, "columns", range(codes.shape[1]))]
-        self.model_ = train(texts, codes, numbers, codebook_of(names), settings)
-        self.categories_, self.thresholds_ = names, self.model_.thresholds
-        self.classes_ = np.array([NO, YES] if self._is_binary else [[NO, YES]] * len(names))
+        self.model_ = train(texts, codes, numbers, categories, settings)
+        self.categories_ = [category.name for category in categories]
+        self.classes_ = np.array([NO, YES] if self._is_binary else [[NO, YES]] * len(categories))
         return self
+
+    @property
+    def thresholds_(self) -> Floats:
+        """Those of `model_`, so that a change to them is also saved with it."""
+        return self._fitted().thresholds
+
+    @thresholds_.setter
+    def thresholds_(self, thresholds: Any) -> None:
+        values = np.array(thresholds, float)
+        if values.shape not in ((), self.thresholds_.shape) or not (values > 0).all():
+            raise InputError(f"thresholds_ takes one number above 0, or {len(self.thresholds_)} of them.")
+        self.model_ = replace(self.model_, thresholds=np.full(self.thresholds_.shape, values))
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """Shape (texts, categories). After a fit to a single column of labels: (texts, 2), for no and yes."""
@@ -93,7 +117,7 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
 
     def predict(self, texts: Iterable[str]) -> Ints:
         """0 or 1, in the shape that the labels had."""
-        given = (self._fitted().scorer.predict_proba(_as_texts(texts)) >= self.thresholds_).astype(int)
+        given = self._fitted().predict(_as_texts(texts)).astype(int)
         return given[:, 0] if self._is_binary else given
 
     @overload
@@ -106,9 +130,31 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
             _as_texts([texts] if isinstance(texts, str) else texts)
         )
         found = [
-            s for _, part in parts for s in explained_sentences(part, self.categories_, self.thresholds_)
+            s for _, part in parts for s in explained_sentences(part, self.categories_, self.model_.decide)
         ]
         return found[0] if isinstance(texts, str) else found
+
+    def codes_frame(self, texts: Iterable[str]) -> "pd.DataFrame":
+        """A row for each text, under the texts' own index, and a column of 0 and 1 for each category."""
+        return self._frame(self._fitted().predict(_as_texts(texts)).astype(int), texts)
+
+    def probabilities_frame(self, texts: Iterable[str]) -> "pd.DataFrame":
+        return self._frame(self._fitted().scorer.predict_proba(_as_texts(texts)), texts)
+
+    def triggers_frame(self, texts: Iterable[str]) -> "pd.DataFrame":
+        """A row for each trigger of each code, under the index of its text."""
+        import pandas as pd
+
+        explained = self.explain(_as_texts(texts))
+        index = _index_of(texts, len(explained)).repeat([len(own.triggers) for own in explained])
+        return pd.DataFrame(
+            [trigger for own in explained for trigger in own.triggers], index, Trigger._fields
+        )
+
+    def _frame(self, values: np.ndarray, texts: Iterable[str]) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(values, _index_of(texts, len(values)), self.categories_)
 
     def _fitted(self) -> Model:
         if not hasattr(self, "model_"):
@@ -116,7 +162,7 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
         return self.model_
 
     def _settings(self) -> ModelSettings:
-        if self.model not in WORD_MODELS:
+        if self.model not in KINDS or not KINDS[self.model].scorer:
             raise InputError(f"model must be one of {', '.join(WORD_MODELS)}, not {self.model!r}.")
         if self.preset not in (None, "paper"):
             raise InputError(f"preset must be 'paper' or None, not {self.preset!r}.")
@@ -124,10 +170,9 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
             raise InputError("alpha and gamma belong to the paper's protocol. Add preset='paper'.")
         if isinstance(self.stop_words, str):
             raise InputError("stop_words must be a list of words, not one string.")
-        return ModelSettings(
+        settings = ModelSettings(
             self.model,
             seed=self.random_state or 0,
-            language=language_code(self.language),
             stop_words=None if self.stop_words is None else frozenset(map(normalise, self.stop_words)),
             paper=self.preset == "paper",
             alpha=self.alpha,
@@ -135,12 +180,60 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
             sweeps=self.sweeps,
             encoder=self.encoder,
         )
+        return for_language(settings, language_code(self.language))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.classifier_tags.multi_class, tags.classifier_tags.multi_label = False, True
         return tags
+
+
+def _categories(definitions: Definitions | None, columns: Iterable[Any] | None, count: int) -> Codebook:
+    """Those of the labels, then any others that are defined. Unnamed labels follow the definitions."""
+    defined = _as_codebook(definitions)
+    if columns is None and defined and count:
+        if count != len(defined):
+            raise InputError(
+                f"There are {len(defined)} definitions, but {count} columns of labels without names."
+            )
+        return defined
+    labelled = codebook_of(map(str, range(count) if columns is None else columns))
+    places = match_by_name(labelled, defined)
+    first_id = max((category.id for category in defined), default=-1) + 1
+    own = [
+        replace(category, id=first_id + category.id)
+        if place is None
+        else replace(defined[place], name=category.name)
+        for category, place in zip(labelled, places, strict=True)
+    ]
+    return (*own, *(category for place, category in enumerate(defined) if place not in places))
+
+
+def _as_codebook(definitions: Any) -> Codebook:
+    if definitions is None:
+        return ()
+    if isinstance(definitions, Sequence) and all(isinstance(entry, Category) for entry in definitions):
+        return tuple(definitions)
+    if not hasattr(definitions, "items") or not all(isinstance(text, str) for _, text in definitions.items()):
+        raise InputError(
+            "definitions must map each category's name to its definition, or come from read_codebook."
+        )
+    return tuple(Category(number, str(name), text) for number, (name, text) in enumerate(definitions.items()))
+
+
+def _with_ancestors(codes: Codes, categories: Codebook) -> Codes:
+    parents = parent_columns(categories)
+    for column, depth in reversed(outline(categories)):
+        if depth:
+            codes[codes[:, column] == YES, parents[column]] = YES
+    return codes
+
+
+def _index_of(texts: Any, count: int) -> "pd.Index":
+    import pandas as pd
+
+    return texts.index if isinstance(texts, pd.Series | pd.DataFrame) else pd.RangeIndex(count)
 
 
 def _as_texts(texts: Any) -> list[str]:

@@ -1,11 +1,11 @@
 """An explanation as plain Python objects, a sentence each, for people who work in code."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from lvm_core.arrays import Floats
+from lvm_core.arrays import Floats, Mask
 from lvm_core.models.explanation import Explanation
 
 
@@ -62,11 +62,11 @@ class ExplainedSentence:
 
 
 def explained_sentences(
-    explanation: Explanation, names: Sequence[str], thresholds: Floats
+    explanation: Explanation, names: Sequence[str], decide: Callable[[Floats], Mask]
 ) -> Iterator[ExplainedSentence]:
     texts, bounds = explanation.texts, explanation.bounds.tolist()
     probabilities = explanation.sentence_probabilities()
-    given = probabilities >= thresholds
+    given = decide(probabilities)
     triggers: list[list[Trigger]] = [[] for _ in texts]
     found = zip(*(values.tolist() for values in explanation.triggers(given)), strict=True)
     for row, column, start, end, previous_start, previous_end, probability in found:

@@ -1,7 +1,7 @@
 """What a word-level model says of each word, and the triggers that follow from it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,8 @@ class Explanation:
     """From the word after its previous word."""
     probability: Floats
     """From all that the model knows, the rest of the sentence included. The sentence's follows from these."""
+    defined: Floats | None = None
+    """From the category's name, definition and examples alone, before any code. None if it read none."""
 
     @property
     def sentence_of(self) -> Ints:
@@ -60,6 +62,12 @@ class Explanation:
         """Each word as it is written."""
         spans = zip(self.sentence_of.tolist(), self.starts.tolist(), self.ends.tolist(), strict=True)
         return [self.texts[sentence][start:end] for sentence, start, end in spans]
+
+    def with_columns(self, arrange: Callable[[Floats], Floats]) -> "Explanation":
+        """With the same change to every array that has a column for each category."""
+        alone, paired, probability = map(arrange, (self.alone, self.paired, self.probability))
+        defined = None if self.defined is None else arrange(self.defined)
+        return replace(self, alone=alone, paired=paired, probability=probability, defined=defined)
 
     def sentence_probabilities(self) -> Floats:
         """Shape (sentences, categories): the chance that at least one word carries the category."""

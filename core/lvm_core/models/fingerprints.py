@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from lvm_core.arrays import Ints, Mask
+from lvm_core.corpus.corpus import Units
 from lvm_core.models.model import CHUNK
 from lvm_core.progress import SILENT, Progress
 
@@ -19,6 +20,12 @@ def fingerprints(texts: Sequence[str], progress: Progress = SILENT) -> Ints:
         for text in chain.from_iterable(chunks)
     )
     return np.frombuffer(b"".join([blake2b(text, digest_size=8).digest() for text in plain]), "<u8")
+
+
+def document_fingerprints(units: Units, rows: Ints) -> Ints:
+    """For each of these rows, that of its whole document, which outlasts renaming and a change of unit."""
+    documents, places = np.unique(units.document_of[rows], return_inverse=True)
+    return fingerprints([units.documents[document].text for document in documents.tolist()])[places]
 
 
 def among(texts: Sequence[str], known: Ints) -> Mask:

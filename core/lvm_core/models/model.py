@@ -1,14 +1,16 @@
 """What every model is: something that scores sentences, with a threshold for each category."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
 
-from lvm_core.arrays import Codes, Floats, Ints, Mask
-from lvm_core.corpus.codebook import Codebook
+from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints, Mask
+from lvm_core.corpus.codebook import Codebook, outline, parent_columns
 from lvm_core.corpus.pieces import Pieces
+from lvm_core.models.decision import OneOf, Rules
 from lvm_core.models.explanation import Explanation
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
@@ -57,13 +59,16 @@ class Model:
     categories: Codebook
     scorer: Scorer
     thresholds: Floats
-    """One a category, above 0. A code is given where the probability reaches it."""
+    """One a category, above 0. A code is given where the probability reaches it, as far as `Rules` allow."""
     remarks: tuple[str, ...] = ()
     """In plain words, what the fit left out or chose, such as how many sentences it could not explain."""
     description: str = ""
     """For a model that is passed on: where it comes from, and how well it did."""
     fingerprints: Ints = field(default_factory=lambda: np.zeros(0, np.uint64))
-    """Sorted hashes of its training sentences, so that those are never reported as held out."""
+    """Sorted hashes of the coded units that it learned from, so that those are never reported as held out."""
+    documents: Ints = field(default_factory=lambda: np.zeros(0, np.uint64))
+    """The same for the documents that those came from."""
+    one_of: tuple[OneOf, ...] = ()
 
     @property
     def word_scorer(self) -> WordScorer:
@@ -72,7 +77,19 @@ class Model:
         return self.scorer
 
     def predict(self, texts: Sequence[str], progress: Progress = SILENT) -> Mask:
-        return self.scorer.predict_proba(texts, progress) >= self.thresholds
+        return self.decide(self.scorer.predict_proba(texts, progress))
+
+    def decide(self, probabilities: Floats) -> Mask:
+        return self._rules.decide(probabilities, self.thresholds)
+
+    def with_thresholds(self, by_id: Mapping[int, float]) -> "Model":
+        """With these in place of its own."""
+        pairs = zip(self.categories, self.thresholds.tolist(), strict=True)
+        return replace(self, thresholds=np.array([by_id.get(category.id, own) for category, own in pairs]))
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return Rules(self.categories, self.one_of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +108,65 @@ class TrainingSet:
 
     A yes without any piece is a code on the whole unit.
     """
+    picked: Mask = field(default_factory=lambda: np.zeros(0, bool))
+    """For each of `rows`, whether it was coded because a model or a search offered it."""
+    unit: str = "sentence"
+    """What remarks call a row."""
 
-    def part(self, chosen: Mask) -> "TrainingSet":
-        marked = self.marked.within(np.flatnonzero(chosen))
-        return TrainingSet(
-            self.rows[chosen], self.codes[chosen], self.groups[chosen], self.categories, marked
-        )
+    def __post_init__(self) -> None:
+        if not len(self.picked):
+            object.__setattr__(self, "picked", np.zeros(len(self.rows), bool))
+
+    def part(self, chosen: Mask | Ints) -> "TrainingSet":
+        chosen = np.arange(len(self.rows))[chosen]
+        own = self.rows[chosen], self.codes[chosen], self.groups[chosen]
+        return TrainingSet(*own, self.categories, self.marked.within(chosen), self.picked[chosen], self.unit)
+
+    @cached_property
+    def coded(self) -> Mask:
+        """By row."""
+        return (self.codes != MISSING).any(axis=1)
+
+    @cached_property
+    def learnable(self) -> Mask:
+        """By category, for a model that reads the codebook."""
+        return learnable(self.codes, self.categories)
+
+    @cached_property
+    def one_sided(self) -> Mask:
+        """By category: it has examples, and next to no fairly sampled unit says where it does not apply."""
+        refused = ((self.codes == NO) & ~self.picked[:, None]).sum(axis=0)
+        return too_few_refusals((self.codes == YES).sum(axis=0), refused)
+
+    @cached_property
+    def fair_codes(self) -> Codes:
+        """Those that say how common a category is. Picked rows and one-sided categories do not."""
+        return np.where(self.picked[:, None] | self.one_sided, np.int8(MISSING), self.codes)
+
+    def against_uncoded(self) -> Codes:
+        """The codes, with uncoded text standing in for the "no" that a one-sided category lacks."""
+        return np.where(self.one_sided & (self.codes == MISSING), np.int8(NO), self.codes)
+
+
+def too_few_refusals(given: Ints, refused: Ints) -> Mask:
+    """Whether so few units say "no" that they may be strays, from each category's counts of yes and no."""
+    return refused < np.minimum(given / 2, np.clip(given / 20, 5, 30))
+
+
+def learnable(codes: Codes, categories: Codebook) -> Mask:
+    """The categories that have a code, a definition or an example, or a descendant that has.
+
+    Names alone count only while nothing is coded.
+    """
+    found = (codes != MISSING).any(axis=0)
+    if not found.any():
+        return ~found
+    found |= [bool(category.definition or category.examples) for category in categories]
+    parents = parent_columns(categories)
+    for column, depth in reversed(outline(categories)):
+        if depth:
+            found[parents[column]] |= found[column]
+    return found
 
 
 class Trainer(Protocol):

@@ -1,16 +1,22 @@
 """Where to cut each category's scores, and the held-out parts of the training data to decide it on."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, YES, Codes, Floats, Ints
+from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints
+from lvm_core.models.model import Scorer, TrainingSet
 
 DEFAULT_THRESHOLD = 0.5
 MIN_POSITIVES = 5
 """A category with fewer positives that score above 0 gets the threshold of all categories pooled."""
 TOLERANCE = 1.0
 """Cuts whose F1 lies about this many standard errors below the best still have a say in the threshold."""
+ENOUGH_UNCODED = 100
+"""Units to measure on how much of the text a threshold gives a category."""
+FLOOR, FLOOR_POSITIVES = 0.2, 5
+"""The lowest threshold of a category without positives, and how many of them halve it."""
 
 
 class Cuts(NamedTuple):
@@ -19,6 +25,69 @@ class Cuts(NamedTuple):
     thresholds: Floats
     precision: Floats
     recall: Floats
+
+
+def rows_to_learn(training: TrainingSet, count: int, seed: int) -> tuple[Ints, Ints]:
+    """The positions of the rows to learn from, part by part, and their inner parts.
+
+    Uncoded rows are among them only where a one-sided category needs them.
+    """
+    parts = np.arange(len(training.rows)) % count
+    parts[training.coded] = inner_parts(training.groups[training.coded], count, seed)
+    learned = np.flatnonzero(training.coded | training.one_sided.any())
+    learned = learned[parts[learned].argsort(kind="stable")]
+    return learned, parts[learned]
+
+
+def training_scores(
+    scorer: Scorer, texts: Sequence[str], training: TrainingSet, learned: Ints, held_out: Floats
+) -> Floats:
+    """The learned rows' held-out scores, and the scorer's own where it learned nothing."""
+    unknown, scores = training.against_uncoded() == MISSING, np.zeros(training.codes.shape, held_out.dtype)
+    scores[learned] = held_out
+    if len(rows := np.flatnonzero(unknown.any(axis=1))):
+        own = scorer.predict_proba([texts[row] for row in training.rows[rows].tolist()])
+        scores[rows] = np.where(unknown[rows], own, scores[rows])
+    return scores
+
+
+def thresholds_for(scores: Floats, training: TrainingSet) -> Floats:
+    """From a score for each training row, held out where it was learned from. NaN is no score."""
+    fair = np.where(np.isnan(scores), np.int8(MISSING), training.fair_codes)
+    thresholds = choose_thresholds(scores, fair)
+    floors = FLOOR * FLOOR_POSITIVES / (FLOOR_POSITIVES + (fair == YES).sum(axis=0))
+    thresholds = np.where((fair == YES).any(), np.maximum(thresholds, floors), floors)
+    if training.one_sided.any():
+        codes = training.against_uncoded()
+        for column in np.flatnonzero(training.one_sided):
+            thresholds[column] = _threshold_against_uncoded(scores[:, column], codes[:, column])
+    return restrained(thresholds, scores, training)
+
+
+def restrained(thresholds: Floats, scores: Floats, training: TrainingSet) -> Floats:
+    """Raised where a category would go to far more of the text than its fair codes bear out.
+
+    With many examples, the best F1 can be worth 2.5 false alarms for each. With few, that is chance.
+    """
+    thresholds, codes = thresholds.astype(np.float64), training.fair_codes
+    positives, known = (codes == YES).sum(axis=0), (codes != MISSING).sum(axis=0)
+    false_alarms = np.minimum(positives**2 / 20, 2.5 * positives) + known / 100
+    shares = (positives + false_alarms + 0.5) / (known + 3)
+    for column, own in enumerate(scores.T):
+        uncoded = own[(training.codes[:, column] == MISSING) & ~np.isnan(own)]
+        if len(uncoded) >= ENOUGH_UNCODED:
+            least = _above_all_but(uncoded, int(shares[column] * len(uncoded)))
+        else:
+            least = _above_all_but(own[(codes[:, column] == NO) & ~np.isnan(own)], int(false_alarms[column]))
+        thresholds[column] = max(thresholds[column], least)
+    return thresholds
+
+
+def _above_all_but(scores: Floats, count: int) -> float:
+    """A threshold that no more than this many of the scores reach."""
+    if count >= len(scores):
+        return 0
+    return float(np.partition(scores, -1 - count)[-1 - count]) * (1 + 1e-5)
 
 
 def choose_thresholds(scores: Floats, codes: Codes) -> Floats:
@@ -47,8 +116,21 @@ def _threshold(scores: Floats, codes: Codes) -> float:
         return DEFAULT_THRESHOLD
     f1 = 2 * precision * recall / (precision + recall)
     best = f1.max()
-    error = np.sqrt(best * (1 - best) / (codes == YES).sum())
-    weights = np.exp((f1 - best) / (TOLERANCE * error + 1e-9)).cumsum()
+    return _middle_of_plateau(thresholds, f1, np.sqrt(best * (1 - best) / (codes == YES).sum()))
+
+
+def _threshold_against_uncoded(scores: Floats, codes: Codes) -> float:
+    """Uncoded examples count as false alarms, which only scales the precision (Lee and Liu 2003)."""
+    thresholds, precision, recall = cuts_of(scores, codes)
+    positives = (codes == YES).sum()
+    if len(thresholds) < MIN_POSITIVES or not (codes == NO).any():
+        return FLOOR
+    merit = np.sqrt(precision * recall)
+    return _middle_of_plateau(thresholds, merit, merit.max() / np.sqrt(positives))
+
+
+def _middle_of_plateau(thresholds: Floats, merit: Floats, error: float) -> float:
+    weights = np.exp((merit - merit.max()) / (TOLERANCE * error + 1e-9)).cumsum()
     return float(thresholds[weights.searchsorted(weights[-1] / 2)])
 
 
@@ -58,6 +140,8 @@ def inner_parts(groups: Ints, count: int, seed: int = 0) -> Ints:
     A group stays together, unless it holds over two thirds of the rows: too little would be left to learn
     from, so the rows are then cut into consecutive blocks.
     """
+    if not len(groups):
+        return np.zeros(0, np.int64)
     _, first, group_of, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
     if 3 * sizes.max(initial=0) > 2 * len(groups):
         return np.arange(len(groups)) * min(count, len(groups)) // len(groups)

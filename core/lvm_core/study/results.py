@@ -12,15 +12,19 @@ from lvm_core.corpus.coding import MODEL_PREFIX, Coding, widened
 from lvm_core.corpus.colours import colour_of
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.folds import NO_FOLD
+from lvm_core.evaluation.held_out import scorable
 from lvm_core.evaluation.scores import Scores, score
-from lvm_core.models.catalogue import KINDS
+from lvm_core.models.catalogue import kind_of
+from lvm_core.models.decision import OneOf, Rules
 from lvm_core.models.explanation import Explanation, Triggers
+from lvm_core.models.methods import methods_of
 from lvm_core.models.model import CHUNK, Model
 from lvm_core.models.settings import IgnoredWord
 from lvm_core.progress import SILENT, Progress
 from lvm_core.study.project import Project
 from lvm_core.study.run import Run
 from lvm_core.study.suggestions import least_sure, most_doubted
+from lvm_core.wording import counted, listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,16 +96,52 @@ class Results:
         thresholds[:, list(self.hand_set)] = list(self.hand_set.values())
         return thresholds
 
+    @property
+    def tuned(self) -> bool:
+        """Whether the user has shaped the codes with these results in view, which flatters the scores."""
+        return bool(self.hand_set or self.ignored)
+
+    @property
+    def tuning_note(self) -> str:
+        """To stand beside every score where `tuned` holds. Otherwise empty."""
+        parts = []
+        if names := [self.categories[column].name for column in self.hand_set]:
+            parts.append(f"the threshold of {listed(names, 3)}")
+        if self.ignored:
+            parts.append(counted(len(self.ignored), "ignored word"))
+        return f"Tuned by hand ({'; '.join(parts)}), so scores may be optimistic." if parts else ""
+
+    def decide(self, probabilities: Floats, row: int | None = None) -> Mask:
+        """The codes that this row's model gives for these probabilities, of shape (units, categories)."""
+        return self._decide(probabilities, self._fold(row))
+
     def given(self, rows: Ints | slice | int) -> Mask:
         """The codes that the model gives these rows."""
-        return self.probabilities[rows] >= self.thresholds[self.run.folds.fold_of[rows]]
+        if "predicted" in vars(self):
+            return self.predicted[rows] == YES
+        # The window asks for a few rows after each edit, which must not cost a pass over the corpus.
+        probabilities, folds = (
+            np.atleast_2d(self.probabilities[rows]),
+            np.atleast_1d(self.run.folds.fold_of[rows]),
+        )
+        given = np.zeros(probabilities.shape, bool)
+        for fold in np.unique(folds).tolist():
+            given[folds == fold] = self._decide(probabilities[folds == fold], fold)
+        return given if np.ndim(self.run.folds.fold_of[rows]) else given[0]
 
     @cached_property
     def predicted(self) -> Codes:
-        """MISSING for a category that the model has not learned."""
+        """MISSING for a category that the model has not learned, and a row that a preview has not read."""
         codes = self.given(slice(None)).view(np.int8)
         codes[:, ~self.known] = MISSING
+        if self.run.previewed is not None:
+            codes[~self.run.previewed] = MISSING
         return codes
+
+    def with_threshold(self, column: int, threshold: float) -> "Results":
+        """As they would be with this threshold set by hand."""
+        thresholds = {**self.project.thresholds, self.categories[column].id: threshold}
+        return Results(replace(self.project, thresholds=thresholds), self.run)
 
     def held_out_codes(self) -> Codes:
         """The model as one more coder: in the corpus's categories, on sentences that it has not seen."""
@@ -111,11 +151,16 @@ class Results:
 
     @cached_property
     def truth(self) -> Codes:
-        """What the model is scored against: blind codes, on sentences that it has not seen."""
+        """What the model is scored against: blind codes, on units that it has not seen.
+
+        A category with almost no "no" has none.
+        """
         codes = widened(self.corpus.scoring_codes(self.project.truth_coder), len(self.categories))
         codes[self.run.seen] = MISSING
         codes[:, ~self.known] = MISSING
-        return codes
+        if self.run.previewed is not None:
+            codes[:] = MISSING
+        return scorable(codes)
 
     @property
     def averaged(self) -> Mask:
@@ -136,9 +181,7 @@ class Results:
         self, texts: Sequence[str], row: int | None = None, progress: Progress = SILENT
     ) -> Explanation:
         """The texts as the model of this row reads them."""
-        found = self.model_of(row).word_scorer.explain(texts, progress)
-        alone, paired, probability = map(self._aligned, (found.alone, found.paired, found.probability))
-        return replace(found, alone=alone, paired=paired, probability=probability)
+        return self.model_of(row).word_scorer.explain(texts, progress).with_columns(self._aligned)
 
     def explain_rows(self, rows: Ints, progress: Progress = SILENT) -> Iterator[tuple[Ints, Explanation]]:
         """Some of the rows at a time, each by its own model."""
@@ -184,22 +227,32 @@ class Results:
         """The final model as it codes here: under today's names, and with the thresholds set by hand."""
         model = self.run.model
         categories, thresholds = list(model.categories), model.thresholds.astype(np.float64)
+        ids = {
+            self.categories[column].id: categories[self.sources[column]].id
+            for column in np.flatnonzero(self.known)
+        }
         for column in np.flatnonzero(self.known).tolist():
-            source = self.sources[column]
-            categories[source] = replace(self.categories[column], id=categories[source].id)
+            source, own = self.sources[column], self._tree[column]
+            categories[source] = replace(own, id=ids[own.id], parent=ids.get(own.parent))  # type: ignore[arg-type]
             thresholds[source] = self.thresholds_of(None)[column]
         return replace(model, categories=tuple(categories), thresholds=thresholds)
+
+    def methods(self) -> list[str]:
+        """The model as a methods section describes it."""
+        return list(methods_of(self.run.model, "sentence", self.run.revision is not None))
 
     def description(self) -> list[str]:
         """Paragraphs on what the model is, and on how its codes here came about."""
         run, model = self.run, self.run.model
-        lines = [f"{model.settings.name}: {KINDS[model.settings.name].summary.lower()}.", model.description]
-        if run.revision is not None:
-            unit = "sentence" if run.folds.optimism else "document"
+        lines = [f"{model.settings.name}: {kind_of(model.settings.name).summary.lower()}.", model.description]
+        if run.revision is not None and not len(model.fingerprints):
+            lines.append("It knows the categories from the codebook alone, and has not been tested.")
+        elif run.revision is not None:
             lines += [
-                f"It learned from {len(model.fingerprints):,} different sentences.",
+                f"It learned from {counted(len(model.fingerprints), 'different sentence')}.",
                 self.corpus.truth_in_words(self.project.truth_coder),
-                f"Each coded {unit} is read by a model that never saw it ({run.folds.description}).",
+                f"Each of them is read by a model that never saw it ({run.folds.description})."
+                * bool(run.folds.count),
                 run.folds.optimism,
             ]
         elif seen := int(run.seen.sum()):
@@ -207,6 +260,43 @@ class Results:
                 f"{seen:,} of these sentences were in its training, and are left out of every score."
             )
         return [line for line in (*lines, *run.remarks) if line]
+
+    @cached_property
+    def _tree(self) -> Codebook:
+        """The categories, related as today's codebook says, or else as a loaded model has them."""
+        learned = self.run.model.categories
+        ours = {
+            learned[source].id: c.id
+            for c, source in zip(self.categories, self.sources, strict=True)
+            if source >= 0
+        }
+        known, related = set(ours.values()), []
+        for column, (category, source) in enumerate(zip(self.categories, self.sources, strict=True)):
+            parent, one_of = category.parent, category.one_of
+            if self.run.revision is None and source >= 0:
+                if parent is None or column >= len(self.corpus.categories):
+                    parent = ours.get(learned[source].parent)
+                one_of = one_of or learned[source].one_of
+            related.append(replace(category, parent=parent if parent in known else None, one_of=one_of))
+        return tuple(related)
+
+    @cached_property
+    def _rules(self) -> list[Rules]:
+        """For each model. All have the same categories."""
+        ours = {
+            self.run.model.categories[s].id: c.id
+            for c, s in zip(self.categories, self.sources, strict=True)
+            if s >= 0
+        }
+
+        def translated(ids: tuple[int, ...], always: bool, inferred: bool) -> OneOf:
+            kept = tuple(ours[id_] for id_ in ids if id_ in ours)
+            return OneOf(kept, always and len(kept) == len(ids), inferred)
+
+        return [Rules(self._tree, [translated(*own) for own in model.one_of]) for model in self.run.models]
+
+    def _decide(self, probabilities: Floats, fold: int) -> Mask:
+        return self._rules[fold].decide(probabilities, self.thresholds[fold])
 
     def _own_answers(self) -> tuple[Floats, Floats]:
         own = slice(len(self.corpus.categories))

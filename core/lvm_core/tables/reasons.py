@@ -17,10 +17,21 @@ def ranked_words(explanation: Explanation, column: int) -> Ints:
     return np.lexsort((-strength, probabilities < probabilities.max(initial=0)))
 
 
-def verdict(explanation: Explanation, column: int, threshold: float, hand_set: bool) -> str:
+def verdict(
+    explanation: Explanation, column: int, threshold: float, hand_set: bool, given: bool | None = None
+) -> str:
+    """`given` is the model's decision, which the codebook's tree and sets can turn against the threshold."""
     probability = float(explanation.sentence_probabilities()[0, column])
     digits = next((n for n in range(4) if f"{probability:.{n}%}" != f"{threshold:.{n}%}"), 0)
     bar = f"the threshold of {threshold:.{digits}%}" + (", which was set by hand" if hand_set else "")
+    if given and probability < threshold:
+        why = "a category below it is given, or it is the likeliest of a set that always gets a code"
+        return (
+            f"Given, although {probability:.{digits}%} is below {bar}: {why}. {_cause(explanation, column)}"
+        )
+    if given is False and probability >= threshold:
+        why = "only one of its set can be given, and another is likelier, or its parent is not given"
+        return f"Not given, although {probability:.{digits}%} reaches {bar}: {why}."
     if probability >= threshold:
         return f"Given: {probability:.{digits}%} reaches {bar}. {_cause(explanation, column)}"
     return f"Not given: {probability:.{digits}%} is below {bar}. {_obstacle(explanation, column)}"
@@ -59,7 +70,7 @@ def _cause(explanation: Explanation, column: int) -> str:
 def _obstacle(explanation: Explanation, column: int) -> str:
     words, probabilities = explanation.words, explanation.probability[:, column]
     if not words:
-        return "The sentence has no word that the model reads."
+        return "The text has no word that the model reads."
     if (suppressed := _suppressed(explanation, column)).any():
         word = int(np.where(suppressed, explanation.alone[:, column], 0).argmax())
         return f"“{words[word]}” would speak for it, but less so after “{words[word - 1]}”."

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QWidget
 
 from lvm_core.evaluation.comparison import Comparison, Design, compare
 from lvm_core.evaluation.durations import expected_seconds, roughly
+from lvm_core.models.catalogue import kind_of
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import Progress
 from lvm_core.study.edits.settings import set_averaged
@@ -18,7 +19,6 @@ from lvm_gui.dialogs.compare.sentences import SentencesPage
 from lvm_gui.dialogs.encoder import with_encoder
 from lvm_gui.tasks import Task
 from lvm_gui.theme import theme
-from lvm_gui.training import CONTEXT_MODEL
 from lvm_gui.widgets.basics import box, button, column, label, literal, row, say, scrolling
 from lvm_gui.widgets.progress import TaskBar
 from lvm_gui.widgets.segments import Segments
@@ -29,7 +29,6 @@ _INTRODUCTION = (
     "thresholds in the same way, and are tested on the same documents, which they never saw."
 )
 _OUT_OF_DATE = "The codes or settings have changed since this comparison."
-_TUNED = "Tuned by hand: the word models ignore some words, so their scores may be optimistic."
 _FORM_WIDTH_IN_LINES = 17.5
 
 
@@ -124,8 +123,8 @@ class CompareDialog(QDialog):
     def _start(self) -> None:
         models, design = self.form.settings(), self.form.design()
         assert design
-        if any(model.name == CONTEXT_MODEL for model in models):
-            with_encoder(self, self._workspace.tasks, models[0].encoder, lambda: self._run(models, design))
+        if encoders := [model.encoder for model in models if kind_of(model.name).needs_encoder]:
+            with_encoder(self, self._workspace.tasks, encoders[0], lambda: self._run(models, design))
         else:
             self._run(models, design)
 
@@ -186,8 +185,7 @@ class CompareDialog(QDialog):
         self.form.offer_variables()
         if self.findings:
             stale = self._revision != self._workspace.project.revision
-            tuned = any(trial.settings.ignored for trial in self.findings.comparison.trials.values())
-            say(self.warning, f"{_OUT_OF_DATE * stale} {_TUNED * tuned}".strip())
+            say(self.warning, _OUT_OF_DATE * stale)
             if self._left_out != self._names_left_out() and not self._workspace.tasks.is_running(
                 "compare tables"
             ):

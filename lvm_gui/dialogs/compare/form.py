@@ -12,16 +12,14 @@ from lvm_core.evaluation.durations import SLOW, roughly
 from lvm_core.evaluation.folds import SENTENCE_COUNT, SENTENCE_REPEATS
 from lvm_core.importing.corpus import Imported, read_corpus
 from lvm_core.importing.options import ImportOptions
-from lvm_core.models.catalogue import KINDS
+from lvm_core.models.catalogue import KINDS, for_language, in_force
 from lvm_core.models.settings import ModelSettings
 from lvm_gui.dialogs.files import ask_for_files
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row, say, tooltip
 from lvm_gui.workspace import Workspace
 
-_USUAL_RIVALS = "lvm", "lvm-words", "svm-bigrams"
 _DOCUMENT, _VARIABLE, _SENTENCE, _TEST = "document", "variable", "sentence", "test"
-_SAMPLER = "lvm-gibbs"
 _PAPER = "Porter stems, thresholds of 0.5, and a sweep of alpha and gamma within each fold."
 
 
@@ -35,8 +33,8 @@ class Form(QWidget):
         settings = workspace.project.settings
         self.models = {name: self._check(name, KINDS[name].summary) for name in KINDS}
         self._waits = {name: label(role="muted", wrap=False) for name in KINDS}
-        for name in settings.name, *_USUAL_RIVALS:
-            self.models[name].setChecked(True)
+        for name, kind in KINDS.items():
+            self.models[name].setChecked(kind.usual_rival or name == settings.name)
         self.split = Choice(self._change_split)
         self.count = self._number(2, 1000, workspace.project.fold_count)
         self.each = self._check("Leave one out", "As many folds as there are documents or groups.")
@@ -47,7 +45,9 @@ class Form(QWidget):
         self.paper.setChecked(settings.paper)
         self.seed = self._number(0, 1_000_000, settings.seed)
         self.sweeps = self._number(10, 10_000_000, settings.sweeps)
-        self.by_sampler = self._check("Sweep with the sampler", "For lvm-gibbs under the paper’s protocol.")
+        self.by_sampler = self._check(
+            "Sweep with the sampler", "For the sampler, under the paper’s protocol."
+        )
         self._arrange()
         self.changed.connect(self._show_what_applies)
         self.offer_variables()
@@ -70,9 +70,12 @@ class Form(QWidget):
             own, seed=self.seed.value(), paper=self.paper.isChecked(), sweeps=self.sweeps.value()
         )
         sampled = shared.paper and self.by_sampler.isChecked()
-        names = dict.fromkeys([own.name, *KINDS])
+        names, language = dict.fromkeys([own.name, *KINDS]), self._workspace.corpus.language
         return [
-            replace(shared, name=name, alpha=None, gamma=None, sweep_by_sampler=sampled and name == _SAMPLER)
+            for_language(
+                in_force(replace(shared, name=name, alpha=None, gamma=None, sweep_by_sampler=sampled)),
+                language,
+            )
             for name in names
             if every_model or self.models[name].isChecked()
         ]
@@ -150,7 +153,9 @@ class Form(QWidget):
             self._folds.setRowVisible(number, kind != _TEST and not self._leaves_one_out)
         self.pick.setVisible(kind == _TEST)
         self.test_name.setVisible(kind == _TEST)
-        self.sweeps.setEnabled(self.models[_SAMPLER].isChecked())
+        self.sweeps.setEnabled(
+            any(box.isChecked() and KINDS[name].samples for name, box in self.models.items())
+        )
         self.by_sampler.setEnabled(self.sweeps.isEnabled() and self.paper.isChecked())
 
     def _pick_test(self) -> None:

@@ -15,9 +15,9 @@ from lvm_core import LatentValueModel
 from lvm_core.evaluation.folds import make_folds
 from lvm_core.evaluation.held_out import coded_rows, cross_validate
 from lvm_core.importing.corpus import read_corpus
-from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.latent import warm_up
 from lvm_core.models.settings import ModelSettings
+from lvm_core.models.training import Learner
 from tests.benchmarks.speed.measure import tell, timed
 
 PAPER_SWEEPS, TIMED_SWEEPS = 50_000, 1000
@@ -124,7 +124,7 @@ def leave_one_out(table):
     warm_up()
     start = time.perf_counter()
     folds = make_folds(corpus, coded_rows(codes), None)
-    cross_validate(make_trainer(texts, ModelSettings()), corpus, codes, folds)
+    cross_validate(Learner(corpus, ModelSettings()), folds)
     tell(f"lvm, {folds.count} refits", time.perf_counter() - start)
     tell("25 fits of the pipeline", 25 * timed(lambda: pipeline().fit(texts, codes))[0])
 

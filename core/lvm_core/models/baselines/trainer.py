@@ -13,7 +13,7 @@ from lvm_core.models.latent.tokens import UNSEEN, Reader, Tokens
 from lvm_core.models.latent.vocabulary import read_texts
 from lvm_core.models.model import CHUNK, Model, Scorer, TrainingSet
 from lvm_core.models.settings import ModelSettings
-from lvm_core.models.thresholds import choose_thresholds, inner_parts
+from lvm_core.models.thresholds import rows_to_learn, thresholds_for, training_scores
 from lvm_core.progress import SILENT, Progress
 
 INNER_PARTS = 3
@@ -51,7 +51,7 @@ class BaselineTrainer:
     """Chooses an option, the calibration and the thresholds on inner splits of the training rows."""
 
     def __init__(self, texts: Sequence[str], settings: ModelSettings, progress: Progress = SILENT) -> None:
-        self.settings = settings
+        self.texts, self.settings = texts, settings
         self.vocabulary, self.tokens = read_texts(texts, settings, progress)
 
     def options(self) -> Sequence[float]:
@@ -62,9 +62,10 @@ class BaselineTrainer:
         raise NotImplementedError
 
     def fit(self, training: TrainingSet, progress: Progress = SILENT) -> Model:
-        codes, options = training.codes, self.options()
-        vocabulary, tokens = self.vocabulary.restricted_to(self.tokens.take(training.rows))
-        parts = inner_parts(training.groups, INNER_PARTS, self.settings.seed)
+        learned, parts = rows_to_learn(training, INNER_PARTS, self.settings.seed)
+        codes = (training.codes if self.settings.paper else training.against_uncoded())[learned]
+        options = self.options()
+        vocabulary, tokens = self.vocabulary.restricted_to(self.tokens.take(training.rows[learned]))
         step = INNER_PARTS / (INNER_PARTS * len(options) + 1.5)
         tried = [
             self._held_out(tokens, codes, parts, option, progress.between(number * step, (number + 1) * step))
@@ -72,15 +73,16 @@ class BaselineTrainer:
         ]
         best = int(np.argmax([_pooled_f1(margins > 0, codes) for margins in tried]))
         calibration = _calibrate(tried[best], codes)
-        if self.settings.paper:
-            thresholds = calibration(np.zeros(codes.shape[1]))
-        else:
-            thresholds = choose_thresholds(calibration(tried[best]), codes)
         margins = self.learn(tokens, codes, options[best], progress.between(len(options) * step, 1))
         numbers = {stem: number for number, stem in enumerate(vocabulary.stems)}
         reader = Reader(self.settings, lambda stem: numbers.get(stem, UNSEEN))
         constant = np.where(varied(codes), np.nan, (codes == YES).any(axis=0))
         scorer = BaselineScorer(reader, margins, calibration, constant)
+        if self.settings.paper:
+            thresholds = calibration(np.zeros(codes.shape[1]))
+        else:
+            scores = training_scores(scorer, self.texts, training, learned, calibration(tried[best]))
+            thresholds = thresholds_for(scores, training)
         return Model(self.settings, training.categories, scorer, thresholds)
 
     def _held_out(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Floats, Ints
+from lvm_core.arrays import Floats, Ints, bounds_of
 from lvm_core.models.latent.tokens import Tokens, runs
 
 PAIR_SMOOTHING = 2.0
@@ -29,7 +29,7 @@ class Counts(NamedTuple):
     word_uses: Floats
     """How often the word spoke alone (y = 0)."""
     word_carried: Floats
-    """Shape (words, categories): how often it then carried each category."""
+    """Shape (words, categories): how often it then carried each category, prior counts included."""
     pair_occurrences: Floats
     pair_uses: Floats
     """How often the pair spoke as one (y = 1)."""
@@ -37,6 +37,20 @@ class Counts(NamedTuple):
     """How often it then carried a category: compressed sparse rows, as most pairs carry none."""
     pair_categories: Ints
     pair_bounds: Ints
+
+    def reordered(self, words: Ints, pairs: Ints) -> "Counts":
+        """With the rows of these words and pairs, in this order."""
+        lengths = np.diff(self.pair_bounds)[pairs]
+        cells = runs(self.pair_bounds[pairs], lengths)
+        return Counts(
+            self.word_uses[words],
+            self.word_carried[words],
+            self.pair_occurrences[pairs],
+            self.pair_uses[pairs],
+            self.pair_carried[cells],
+            self.pair_categories[cells],
+            bounds_of(lengths),
+        )
 
 
 def word_probabilities(

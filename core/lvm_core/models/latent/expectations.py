@@ -4,13 +4,20 @@ import numpy as np
 
 from lvm_core.arrays import Floats, Ints, Mask, bounds_of
 from lvm_core.models.latent.counts import Counts
+from lvm_core.models.latent.seeds import Seeds
 from lvm_core.models.latent.states import slots_of
 from lvm_core.models.latent.tokens import NO_PAIR, Tokens, runs
 
 
 class Expectations:
     def __init__(
-        self, tokens: Tokens, given: Mask, sizes: tuple[int, int], paired: Floats, carried: Floats
+        self,
+        tokens: Tokens,
+        given: Mask,
+        sizes: tuple[int, int],
+        paired: Floats,
+        carried: Floats,
+        seeds: Seeds,
     ) -> None:
         """`sizes` are the numbers of words and of pairs; `paired` and `carried` are the marginals."""
         lengths, code_counts, categories = tokens.lengths, given.sum(axis=1), given.nonzero()[1]
@@ -18,7 +25,7 @@ class Expectations:
         category = categories[runs(bounds_of(code_counts)[:-1].repeat(lengths), codes_of_token)]
         word_cells = tokens.words.repeat(codes_of_token) * np.int64(given.shape[1]) + category
         self._pair_cells = slots_of(tokens.pairs, sizes[1], lengths, categories, code_counts)
-        self._shape = sizes[0], given.shape[1]
+        self._shape, self._seeds = (sizes[0], given.shape[1]), seeds
 
         by_token, by_code = tokens.bounds, bounds_of(code_counts * lengths)
         # For each of the counts in turn: its size, the rows of each sentence, and their places and amounts.
@@ -42,4 +49,5 @@ class Expectations:
         uses, carried, pair_occurrences, pair_uses, pair_carried = arrays
         _, categories, bounds = self._pair_cells
         carried = carried.reshape(self._shape)
+        carried[self._seeds.words, self._seeds.columns] += self._seeds.counts
         return Counts(uses, carried, pair_occurrences, pair_uses, pair_carried, categories, bounds)

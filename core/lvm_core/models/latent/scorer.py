@@ -12,7 +12,18 @@ import numpy as np
 from lvm_core.arrays import Floats, Ints
 from lvm_core.models.explanation import Explanation
 from lvm_core.models.latent.counts import Counts, Prior, Tempering, log_misses, word_probabilities
-from lvm_core.models.latent.tokens import NO_PAIR, UNSEEN, Forms, Reader, Tokens, pair_keys, split_pairs
+from lvm_core.models.latent.priors import CONCENTRATION
+from lvm_core.models.latent.seeds import Seeds
+from lvm_core.models.latent.tokens import (
+    NO_PAIR,
+    UNSEEN,
+    Forms,
+    Reader,
+    Tokens,
+    join_pairs,
+    pair_keys,
+    split_pairs,
+)
 from lvm_core.models.model import WordScorer
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
@@ -60,6 +71,8 @@ class LatentScorer(WordScorer):
     """Of the sampler: in each row a number of sweeps, and the log probability of the sample after them."""
     sweep: Sweep | None = None
     forms: Forms | None = None
+    seeds: Seeds = field(default_factory=Seeds.none)
+    """The part of the counts that came from the codebook."""
 
     def with_block(self, block: Block, trace: Floats) -> "LatentScorer":
         """Blocks are independent, so the log probabilities in their traces add up."""
@@ -68,18 +81,46 @@ class LatentScorer(WordScorer):
         return replace(self, blocks=[*self.blocks, block], trace=trace)
 
     def explain(self, texts: Sequence[str], progress: Progress = SILENT) -> Explanation:
+        tokens, starts, ends = self._read(texts)
+        if self.settings.paper:
+            alone, paired = self._untempered(tokens)
+        else:
+            logs = self._table.take([tokens.words, self._table_rows(tokens)], axis=0)
+            alone, paired = self.tempering.probabilities(logs, tokens.lengths)
+        self._ignore(tokens, range(alone.shape[1]), alone, paired)
+        return Explanation(
+            texts,
+            tokens.bounds,
+            starts,
+            ends,
+            tokens.words != UNSEEN,
+            alone,
+            paired,
+            paired,
+            self._defined(tokens),
+        )
+
+    def _read(self, texts: Sequence[str]) -> tuple[Tokens, Ints, Ints]:
         words, starts, ends, bounds = self._reader.read(texts)
         keys = pair_keys(words, bounds)
         pairs = self.pairs.searchsorted(keys, "right") - 1
         pairs *= self.pairs.take(pairs) == keys
-        tokens = Tokens(words, pairs, bounds)
-        if self.settings.paper:
-            alone, paired = self._untempered(tokens)
-        else:
-            logs = self._table.take([words, np.where(pairs, len(self.stems) + pairs, words)], axis=0)
-            alone, paired = self.tempering.probabilities(logs, tokens.lengths)
-        self._ignore(tokens, range(alone.shape[1]), alone, paired)
-        return Explanation(texts, bounds, starts, ends, words != UNSEEN, alone, paired, paired)
+        return Tokens(words, pairs, bounds), starts, ends
+
+    def _table_rows(self, tokens: Tokens) -> Ints:
+        return np.where(tokens.pairs, len(self.stems) + tokens.pairs, tokens.words)
+
+    def _defined(self, tokens: Tokens) -> Floats | None:
+        return self._seed_table.take(tokens.words, axis=0) if len(self.seeds.words) else None
+
+    @cached_property
+    def _seed_table(self) -> Floats:
+        """Each word's probabilities before any code."""
+        table = np.zeros((len(self.stems), self._table.shape[1]), np.float32)
+        table[self.seeds.words, self.seeds.columns] = self.seeds.counts / CONCENTRATION
+        for word, column in self.ignored:
+            table[word, column] = 0
+        return table
 
     def probabilities(self, block: Block, tokens: Tokens) -> tuple[Floats, Floats]:
         """Alone and paired, before tempering."""
@@ -129,18 +170,28 @@ class LatentScorer(WordScorer):
         return {name: value for name, value in vars(self).items() if name not in ("_reader", "forms")}
 
     def state(self) -> dict[str, Any]:
+        """With the stems in alphabetical order: in order of first use, they would spell out the sentences."""
+        old_word = np.array(sorted(range(len(self.stems)), key=self.stems.__getitem__))
+        new_word = old_word.argsort()
+        keys = join_pairs(*(new_word[words] for words in split_pairs(self.pairs)))
+        old_pair = keys.argsort()
         blocks = [
-            {"columns": columns, "prior": prior._asdict(), "counts": counts._asdict()}
+            {
+                "columns": columns,
+                "prior": prior._asdict(),
+                "counts": counts.reordered(old_word, old_pair)._asdict(),
+            }
             for columns, prior, counts in self.blocks
         ]
         return {
-            "stems": self.stems,
-            "pairs": self.pairs,
+            "stems": sorted(self.stems),
+            "pairs": keys[old_pair],
             "blocks": blocks,
-            "ignored": [list(rule) for rule in self.ignored],
+            "ignored": [[new_word[word], column] for word, column in self.ignored],
             "tempering": self.tempering._asdict(),
             "trace": self.trace,
             "sweep": self.sweep,
+            "seeds": self.seeds._replace(words=new_word[self.seeds.words])._asdict(),
         }
 
     @classmethod
@@ -154,6 +205,15 @@ class LatentScorer(WordScorer):
         sweep = state["sweep"] and Sweep(
             tuple(state["sweep"][0]), tuple(state["sweep"][1]), state["sweep"][2]
         )
+        seeds = Seeds(**state["seeds"]) if "seeds" in state else Seeds.none()  # Version 1 has none.
         return cls(
-            settings, state["stems"], state["pairs"], blocks, ignored, tempering, state["trace"], sweep
+            settings,
+            state["stems"],
+            state["pairs"],
+            blocks,
+            ignored,
+            tempering,
+            state["trace"],
+            sweep,
+            seeds=seeds,
         )

@@ -11,11 +11,13 @@ from numba import njit
 
 from lvm_core.arrays import Floats, Ints, Mask, bounds_of
 from lvm_core.models.latent.priors import StatePrior
+from lvm_core.models.latent.seeds import Seeds
 from lvm_core.models.latent.tokens import Tokens, runs
-from lvm_core.models.training import MAX_CATEGORIES
 
 NONE = -1
-_STATES = [(NONE, NONE)] + [(low, high) for high in range(MAX_CATEGORIES) for low in range(NONE, high)]
+MAX_CODES = 64
+"""Of one sentence in one block. Blocks are narrowed to keep to it."""
+_STATES = [(NONE, NONE)] + [(low, high) for high in range(MAX_CODES) for low in range(NONE, high)]
 LOW, HIGH = np.array(_STATES, np.int8).T.copy()
 """Each state's two codes, by their places among the sentence's. Those of m codes come before all others."""
 
@@ -50,10 +52,16 @@ class Slots(NamedTuple):
     """The slots of each word or pair."""
 
 
-def lay_out(tokens: Tokens, given: Mask, prior: StatePrior, sizes: tuple[int, int]) -> tuple[Layout, Tallies]:
+def state_counts_of(code_counts: Ints) -> Ints:
+    return 1 + code_counts * (code_counts + 1) // 2
+
+
+def lay_out(
+    tokens: Tokens, given: Mask, prior: StatePrior, sizes: tuple[int, int], seeds: Seeds
+) -> tuple[Layout, Tallies]:
     """The layout, and tallies that hold the prior alone. `sizes` are the numbers of words and of pairs."""
     code_counts = given.sum(axis=1)
-    state_counts = 1 + code_counts * (code_counts + 1) // 2
+    state_counts = state_counts_of(code_counts)
     state = runs(np.zeros_like(state_counts), state_counts)
     first_code = bounds_of(code_counts)[:-1].repeat(state_counts)
     codes = np.append(given.nonzero()[1] + 1, 0)
@@ -67,9 +75,13 @@ def lay_out(tokens: Tokens, given: Mask, prior: StatePrior, sizes: tuple[int, in
     entry_bounds = bounds_of(state_counts * tokens.lengths)
     totals = (np.full(size, beta.sum()) for size in sizes)
     switches = np.tile([prior.single, prior.paired], (sizes[1], 1))
+    word_states, slot_counts = beta[words.items], np.diff(words.bounds)[seeds.words]
+    slots = runs(words.bounds[seeds.words], slot_counts)
+    seeded = words.items[slots] == seeds.columns.repeat(slot_counts) + 1  # The state of that category alone.
+    word_states[slots[seeded]] += seeds.counts.repeat(slot_counts)[seeded]
     return (
         Layout(*tokens, code_counts, entry_bounds, words.of_entry, pairs.of_entry),
-        Tallies(beta[words.items], beta[pairs.items], next(totals), next(totals), switches),
+        Tallies(word_states, beta[pairs.items], next(totals), next(totals), switches),
     )
 
 
@@ -79,11 +91,11 @@ def slots_of(units: Ints, unit_count: int, lengths: Ints, items: Ints, item_coun
     item_starts = bounds_of(item_counts)[:-1].repeat(lengths)
     entries = entry_starts[-1]
     slots = Slots(
-        np.empty(entries, np.int32), np.empty(entries, np.int16), np.zeros(unit_count + 1, np.int64)
+        np.empty(entries, np.int32), np.empty(entries, np.int32), np.zeros(unit_count + 1, np.int64)
     )
     latest, earlier = np.full(unit_count, NONE, np.int32), np.empty(len(units), np.int32)
     slot_of_item = np.full(items.max(initial=0) + 1, NONE, np.int64)
-    items = items.astype(np.int16)
+    items = items.astype(np.int32)
     _number_slots(units, entry_starts, item_starts, items, latest, earlier, slot_of_item, slots)
     return slots._replace(items=slots.items[: slots.bounds[-1]].copy())
 

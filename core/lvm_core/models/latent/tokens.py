@@ -14,6 +14,7 @@ from lvm_core.text.words import Scan
 STOP_WORD, UNSEEN = -1, 0
 NO_PAIR = 0
 _SLOT_BITS = 18
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Tokens(NamedTuple):
@@ -35,8 +36,18 @@ class Tokens(NamedTuple):
         return Tokens(self.words[places], self.pairs[places], bounds_of(lengths))
 
     def without_single_pairs(self) -> "Tokens":
-        """A pair that occurs once teaches next to nothing, and would take half the evidence from its word."""
-        return self._replace(pairs=self.pairs * (np.bincount(self.pairs) > 1).take(self.pairs))
+        """A pair that one text alone has teaches next to nothing, and would take half its word's evidence.
+
+        Chains of such pairs would also spell out that text, even where it was coded twice.
+        """
+        mixed = self.pairs.astype(np.uint64) * _MIXER
+        sums = np.append(np.uint64(0), (mixed ^ mixed >> 29).cumsum())
+        distinct = np.zeros(len(self.lengths), bool)
+        distinct[np.unique(np.diff(sums[self.bounds]), return_index=True)[1]] = True
+        counts = np.bincount(
+            self.pairs[distinct.repeat(self.lengths)], minlength=self.pairs.max(initial=0) + 1
+        )
+        return self._replace(pairs=self.pairs * (counts > 1).take(self.pairs))
 
     def cut(self, sentences: slice) -> "Tokens":
         bounds = self.bounds[sentences.start : sentences.stop + 1]

@@ -24,7 +24,7 @@ def held_out_log_misses(scorer: LatentScorer, fit: Fit, parts: Ints, progress: P
     """
     logs = np.zeros((len(parts), len(fit.block.columns)), np.float32)
     for start, stop in pairwise(bounds_of(np.bincount(parts)).tolist()):
-        others = fit.block._replace(counts=fit.expectations.counts(without=slice(start, stop)))
+        others = fit.block._replace(counts=fit.counts_without(slice(start, stop)))
         for first in range(start, stop, SCORING_CHUNK):
             progress(first / len(parts), "Choosing thresholds")
             chunk = slice(first, min(first + SCORING_CHUNK, stop))

@@ -25,9 +25,9 @@ class Vocabulary(NamedTuple):
     def sizes(self) -> tuple[int, int]:
         return len(self.stems), len(self.pairs)
 
-    def restricted_to(self, tokens: Tokens) -> tuple["Vocabulary", Tokens]:
-        """Forget all that these tokens lack, and number them afresh."""
-        has_word, new_word = _renumbering(tokens.words, len(self.stems))
+    def restricted_to(self, tokens: Tokens, kept: Sequence[int] = ()) -> tuple["Vocabulary", Tokens]:
+        """Forget all that these tokens lack, but for the words to be `kept`, and number them afresh."""
+        has_word, new_word = _renumbering(np.append(tokens.words, np.array(kept, np.int32)), len(self.stems))
         has_pair, new_pair = _renumbering(tokens.pairs, len(self.pairs))
         previous, words = split_pairs(self.pairs[has_pair])
         stems = list(compress(self.stems, has_word.tolist()))
@@ -42,7 +42,7 @@ class Vocabulary(NamedTuple):
 
 
 def read_texts(
-    texts: Sequence[str], settings: ModelSettings, progress: Progress
+    texts: Sequence[str], settings: ModelSettings, progress: Progress, with_pairs: bool = True
 ) -> tuple[Vocabulary, Tokens]:
     numbers = {"": 0}
     reader = Reader(settings, lambda stem: numbers.setdefault(stem, len(numbers)))
@@ -52,7 +52,7 @@ def read_texts(
         parts.append(words.astype(np.int32, copy=False))
         lengths[chunk] = np.diff(bounds)
     words, bounds = np.concatenate(parts), bounds_of(lengths)
-    keys = np.zeros(len(words), np.int64) if settings.name == "lvm-words" else pair_keys(words, bounds)
+    keys = pair_keys(words, bounds) if with_pairs else np.zeros(len(words), np.int64)
     pairs, pair_numbers = np.unique(np.append(0, keys), return_inverse=True)
     return Vocabulary(list(numbers), pairs, reader.forms), Tokens(
         words, pair_numbers[1:].astype(np.int32), bounds
