@@ -7,7 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from lvm_core.corpus.corpus import Document, Units
+from lvm_core.arrays import Ints
+from lvm_core.corpus.units import Document, Unit, Units
 from lvm_core.progress import SILENT, Progress
 from lvm_core.text.sentences import find_sentences
 
@@ -35,13 +36,14 @@ def join_sentences(
     running: Mapping[str, str] | None = None,
     placed: Sequence[int] | None = None,
     progress: Progress = SILENT,
+    kinds: Sequence[Unit] | None = None,
 ) -> Units:
-    """A document's text is its sentences, with a space between them.
+    """A document's text is these texts: with a space before each sentence, and a new line before other `kinds`.
 
     The `running` documents have a text already. `placed` says where in it each sentence starts, or is
     UNPLACED for one to append.
     """
-    running = running or {}
+    running, kinds = running or {}, kinds or [Unit.SENTENCE] * len(texts)
     numbers: dict[str, int] = {}
     for name in chain(running, document_names):
         numbers.setdefault(name, len(numbers))
@@ -56,7 +58,7 @@ def join_sentences(
             if found[number] != UNPLACED:
                 continue
             if lengths[document]:
-                appended[document].append(text)
+                appended[document] += " " if kinds[chunk.start + number] == Unit.SENTENCE else "\n", text
                 found[number] = lengths[document] + 1
             else:
                 wholes[document], found[number] = text, 0
@@ -64,6 +66,14 @@ def join_sentences(
         document_of[chunk], starts[chunk] = owners, found
         ends[chunk] = starts[chunk] + list(map(len, texts[chunk]))
     for document, rest in appended.items():
-        wholes[document] = " ".join([wholes[document], *rest])
+        wholes[document] = "".join([wholes[document], *rest])
     documents = [Document(name, whole) for name, whole in zip(numbers, wholes, strict=True)]
-    return Units(documents, document_of, starts, ends, ids)
+    levels = np.frombuffer(bytes(map({kind: kind.level for kind in Unit}.__getitem__, kinds)), np.int8)
+    return parts_of(documents, document_of, starts, ends, ids, levels)
+
+
+def parts_of(
+    documents: Sequence[Document], document_of: Ints, starts: Ints, ends: Ints, ids: Sequence[str], levels: Ints
+) -> Units:
+    smallest = list(Unit)[int(levels.min()) if len(levels) else 0]
+    return Units(documents, document_of, starts, ends, ids, smallest, levels)

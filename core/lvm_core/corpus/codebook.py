@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 MAX_CATEGORIES = 500
@@ -94,3 +94,33 @@ def one_of_sets(categories: Codebook) -> dict[str, list[int]]:
         if category.one_of:
             sets.setdefault(name_key(category.one_of), []).append(column)
     return {categories[columns[0]].one_of: columns for columns in sets.values()}
+
+
+def with_categories(own: Codebook, others: Codebook, next_id: int) -> tuple[Codebook, list[int]]:
+    """The codebook with the others added, and the column of each. A namesake gains what it lacks."""
+    extended, columns = list(own), {name_key(category.name): column for column, category in enumerate(own)}
+    for new in others:
+        column = columns.setdefault(name_key(new.name), len(extended))
+        if column == len(extended):
+            extended.append(replace(new, id=next_id + column - len(own), parent=None))
+        else:
+            fields = ("definition", "examples", "one_of")
+            extended[column] = replace(
+                extended[column], **{f: getattr(extended[column], f) or getattr(new, f) for f in fields}
+            )
+    found = [columns[name_key(category.name)] for category in others]
+    for column, parent in zip(found, parent_columns(others), strict=True):
+        if parent is not None and extended[column].parent is None:
+            above = extended[found[parent]]
+            if extended[column].id not in lineage(tuple(extended), above.id):
+                extended[column] = replace(extended[column], parent=above.id)
+    return tuple(extended), found
+
+
+def lineage(categories: Codebook, category_id: int | None) -> list[int]:
+    """The id and those of the categories above it, up to the top."""
+    parents, found = {category.id: category.parent for category in categories}, []
+    while category_id in parents:
+        found.append(category_id)
+        category_id = parents.pop(category_id)
+    return found

@@ -1,17 +1,21 @@
-"""Add sentences, categories, codes and variables to a corpus. Rows are appended, and never move."""
+"""Add units, categories, codes and variables to a corpus. Rows are appended, and never move."""
 
 import unicodedata
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, Ints
-from lvm_core.corpus.building import CHUNK, UNPLACED, join_sentences
-from lvm_core.corpus.codebook import Codebook, name_key
-from lvm_core.corpus.coding import Coding, no_codes, overlay
-from lvm_core.corpus.corpus import Corpus, Units
+from lvm_core.arrays import Ints
+from lvm_core.corpus.additions import Additions, Block, Marked
+from lvm_core.corpus.building import CHUNK, UNPLACED, join_sentences, parts_of
+from lvm_core.corpus.codebook import Codebook, name_key, with_categories
+from lvm_core.corpus.coding import Coding
+from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.passages import Memo, gathered
+from lvm_core.corpus.units import Document, Unit, Units, place
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
 
@@ -32,11 +36,14 @@ def two_texts(place: str, document: str, sentence: str) -> InputError:
     return InputError(f"{place}: sentence “{sentence}”{where} was given before with another text.{advice}")
 
 
-class _Block(NamedTuple):
-    rows: Ints
-    columns: Ints
-    coding: Coding
-    source: str
+class Anchor(NamedTuple):
+    """A stretch of a row's text, or of a document's. Offsets count code points, and the end is exclusive."""
+
+    within: int | str
+    """The row, or the document's name."""
+    start: int = 0
+    end: int | None = None
+    """None for the end of the text."""
 
 
 class _Index:
@@ -56,22 +63,28 @@ class _Index:
 class CorpusBuilder:
     """Gathers any number of additions in time that grows with their total size.
 
-    A sentence with a known document and id is the same sentence, and gains the added codes. Categories,
-    coders and variables match by name. Two texts for a sentence, or two codes by one coder, are an error.
+    Its rows are the base's units and then the new parts. A row with a known document and id is the same row,
+    and gains the added codes. Categories, coders and variables match by name. Two texts for a row, or two
+    codes by one coder, are an error.
     """
 
     def __init__(self, base: Corpus) -> None:
-        self.base = base
-        sentences = base.units
-        self.texts, self.ids = list(sentences.texts), list(sentences.ids)
-        self.document_names = [sentences.documents[number].name for number in sentences.document_of.tolist()]
+        self.base, units = base, base.units
+        self.texts, self.ids = list(units.texts), list(units.ids)
+        self.document_names = [units.documents[number].name for number in units.document_of.tolist()]
         self.categories = list(base.categories)
         self.variables = {name: list(values) for name, values in base.variables.items()}
-        self.memos, self.picked = dict(base.memos), set(base.picked)
-        self._running = dict(sentences.documents)
-        self._placed: list[int] = sentences.starts.tolist()
-        self._next_id = max((category.id + 1 for category in base.categories), default=0)
-        self._blocks: dict[str, list[_Block]] = {coder: [] for coder in base.codings}
+        self.picked: set[int] = set()
+        self.left_out: set[int] = set()
+        """Add the rows that are to stay in view, and out of the analysis."""
+        self._unit = base.unit
+        self._running = {document.name: document for document in units.documents}
+        self._placed: list[int] = []
+        self._kinds: list[Unit] = []
+        self._additions = {coder: Additions(coder) for coder in base.codings}
+        self._marks: list[tuple[str, Anchor, int, bool, str]] = []
+        self._memos: list[tuple[str, Anchor | None, int | None, str]] = []
+        self._corpora: list[tuple[Corpus, Ints, set[str], str]] = []
         names, ids, texts = self.document_names, self.ids, self.texts
         self._by_id, self._by_place = _Index(ids.__getitem__), _Index(lambda row: (names[row], ids[row]))
         self._by_text = _Index(lambda row: text_key(texts[row]))
@@ -82,7 +95,7 @@ class CorpusBuilder:
 
     @property
     def coders(self) -> list[str]:
-        return list(self._blocks)
+        return list(self._additions)
 
     def row_of(self, document: str, sentence: str) -> int | None:
         rows = self._by_place.rows((document, sentence), len(self))
@@ -98,49 +111,81 @@ class CorpusBuilder:
         return self._by_document_text.rows((document, text_key(text)), len(self))
 
     def add_sentences(
-        self, documents: Sequence[str], ids: Sequence[str], texts: Sequence[str], place: Place
+        self,
+        documents: Sequence[str],
+        ids: Sequence[str],
+        texts: Sequence[str],
+        place: Place,
+        kind: Unit = Unit.SENTENCE,
     ) -> Ints:
-        """The row of each of these different sentences, which is a new one unless it is known."""
+        """The row of each of these different texts, which is a new one unless it is known."""
         rows = np.full(len(ids), -1)
-        for number in range(len(ids) if len(self) else 0):
+        for number in range(len(ids) if self._running or len(self) else 0):
             if (row := self.row_of(documents[number], ids[number])) is not None:
                 if texts[number] != self.texts[row] and text_key(texts[number]) != text_key(self.texts[row]):
                     raise two_texts(place(number), documents[number], ids[number])
                 rows[number] = row
+            elif (documents[number], ids[number]) in self._parts_that_are_no_rows:
+                raise InputError(
+                    f"{place(number)}: “{ids[number]}” is in the project, but is no {self.base.unit_name} of its "
+                    "own there. Go back to the unit that it was imported in, with nothing left out, and try again."
+                )
         new = np.flatnonzero(rows < 0)
         rows[new] = len(self) + np.arange(len(new))
         numbers = new.tolist()
         for ours, theirs in (self.document_names, documents), (self.ids, ids), (self.texts, texts):
             ours.extend([theirs[number] for number in numbers])
         self._placed += [UNPLACED] * len(new)
+        self._kinds += [kind] * len(new)
         return rows
 
-    def add_documents(self, sentences: Units, source: str) -> Ints:
-        """Like `add_sentences`, but a document that is new here keeps its running text."""
+    def add_documents(self, parts: Units, source: str) -> Ints:
+        """Like `add_sentences`, but a document that is new here keeps its running text.
+
+        A part gets -1 if its document is here already, and cut in another way. Nothing is added to row -1.
+        """
         count, known = len(self), {*self._running, *self.document_names}
-        names = [sentences.documents[number].name for number in sentences.document_of.tolist()]
-        rows = self.add_sentences(names, sentences.ids, sentences.texts, lambda _: source)
-        self._running |= {name: text for name, text in sentences.documents if name not in known}
-        for row, start in zip(rows.tolist(), sentences.starts.tolist(), strict=True):
-            if row >= count and self.document_names[row] not in known:
-                self._placed[row] = start
+        same = {d.name for d in parts.documents if d.name in self._running and self._running[d.name].text == d.text}
+        names = [parts.documents[number].name for number in parts.document_of.tolist()]
+        rows = np.full(len(parts), -1)
+        for number in (number for number, name in enumerate(names) if name in same):
+            row = self.row_of(names[number], parts.ids[number])
+            rows[number] = row if row is not None and self.texts[row] == parts.texts[number] else -1
+        others = [number for number, name in enumerate(names) if name not in same]
+        given = ([own[number] for number in others] for own in (names, parts.ids, parts.texts))
+        rows[others] = self.add_sentences(next(given), next(given), next(given), lambda _: source)
+        self._running |= {document.name: document for document in parts.documents if document.name not in known}
+        kinds = list(Unit)
+        for row, start, level in zip(rows.tolist(), parts.starts.tolist(), parts.levels.tolist(), strict=True):
+            if row >= count:
+                self._kinds[row - len(self.base)] = kinds[level]
+                if self.document_names[row] not in known:
+                    self._placed[row - len(self.base)] = start
         return rows
 
     def add_categories(self, categories: Codebook) -> Ints:
-        """The column of each. A known category keeps what it has, and gains a description if it had none."""
-        columns = {name_key(category.name): number for number, category in enumerate(self.categories)}
-        for category in categories:
-            column = columns.setdefault(name_key(category.name), len(self.categories))
-            if column == len(self.categories):
-                self.categories.append(replace(category, id=self._next_id))
-                self._next_id += 1
-            elif not self.categories[column].definition:
-                self.categories[column] = replace(self.categories[column], definition=category.definition)
-        return np.array([columns[name_key(category.name)] for category in categories], np.int64)
+        """The column of each. A known category keeps what it has, and gains what it lacks."""
+        next_id = max((category.id + 1 for category in self.categories), default=0)
+        extended, columns = with_categories(tuple(self.categories), categories, next_id)
+        self.categories[:] = extended
+        return np.array(columns, np.int64)
 
     def add_codes(self, coder: str, rows: Ints, columns: Ints, coding: Coding, source: str) -> None:
-        coder = _namesake(coder, list(self._blocks))
-        self._blocks.setdefault(coder, []).append(_Block(rows, columns, coding, source))
+        self._of(coder).blocks.append(Block(rows, columns, coding, source))
+
+    def add_passage(
+        self, coder: str, anchor: Anchor, column: int, source: str, memo: str = "", informed: bool = False
+    ) -> None:
+        """It takes the place of a yes on its whole row. It does not say that anything was read: codes do."""
+        coder = self._of(coder).coder
+        self._marks.append((coder, anchor, column, informed, source))
+        if memo:
+            self._memos.append((memo, anchor, column, coder))
+
+    def add_memo(self, on: int | Anchor | None, text: str, column: int | None = None, coder: str = "") -> None:
+        """On a row, a stretch, a whole document (an anchor with its name alone), or only a category."""
+        if text and on != -1:
+            self._memos.append((text, Anchor(on) if isinstance(on, int) else on, column, coder))
 
     def set_variable(self, name: str, rows: Ints, values: Sequence[str]) -> int:
         """Blanks change nothing. Returns how many earlier values were replaced."""
@@ -148,88 +193,138 @@ class CorpusBuilder:
         ours += [""] * (len(self) - len(ours))
         replaced = 0
         for row, value in zip(rows.tolist(), values, strict=True):
-            if value and value != ours[row]:
+            if value and row >= 0 and value != ours[row]:
                 replaced += bool(ours[row])
                 ours[row] = value
         return replaced
 
-    def add_memo(self, row: int, memo: str) -> None:
-        if memo not in (earlier := self.memos.get(row, "")):
-            self.memos[row] = f"{earlier}\n{memo}" if earlier and earlier not in memo else memo
-
     def add(self, corpus: Corpus, source: str) -> None:
-        rows = self.add_documents(corpus.units, source)
-        columns = self.add_categories(corpus.categories)
-        for coder, coding in corpus.codings.items():
-            self.add_codes(coder, rows, columns, coding, source)
-        for name, values in corpus.variables.items():
+        """Passages keep their offsets, except in a document that has another text here."""
+        if not len(self):
+            self._unit = corpus.unit
+        parts = corpus.units.parts
+        rows, columns = self.add_documents(parts, source), self.add_categories(corpus.categories)
+        for name, values in corpus.part_variables.items():
             self.set_variable(name, rows, values)
-        for row, memo in corpus.memos.items():
-            self.add_memo(int(rows[row]), memo)
-        self.picked.update(rows[list(corpus.picked)].tolist())
+        exact = [(own := self._running.get(d.name)) is not None and own.text == d.text for d in parts.documents]
+        names = {document.name for document, same in zip(parts.documents, exact, strict=True) if same}
+        self._corpora.append((corpus, columns, names, source))
+        by_row = np.flatnonzero(~np.array(exact, bool)[parts.document_of])
+        for coder in corpus.codings:
+            self._of(coder)
+        if len(by_row):
+            self._add_by_row(replace(corpus, units=parts), by_row, rows[by_row], columns, source)
 
-    def build(self, language: str, progress: Progress = SILENT) -> Corpus:
-        sentences = self.base.units
-        if len(self) > len(sentences):
-            layout = self._running, self._placed, progress.between(0, 0.7)
-            sentences = join_sentences(self.texts, self.document_names, self.ids, *layout)
-        codings = {coder: self._coding(coder) for coder in progress.between(0.7, 1).over(self.coders)}
-        variables = self._variables(slice(0, len(self)))
-        return Corpus(
-            sentences,
-            tuple(self.categories),
-            codings,
-            variables,
-            self.memos,
-            frozenset(self.picked),
-            language,
-        )
+    def build(self, language: str, progress: Progress = SILENT, unit: Unit | None = None) -> Corpus:
+        """In this unit, or else in that of the first corpus that it was given."""
+        corpus = replace(self.base, categories=tuple(self.categories), codings={}, language=language)
+        rows, parts = self._laid_out(progress.between(0, 0.7))
+        corpus = self._with_parts(corpus, rows, parts, unit or self._unit)
+        numbers = {document.name: number for number, document in enumerate(parts.documents)}
+
+        def located(anchor: Anchor) -> tuple[int, int, int]:
+            within, start, end = anchor
+            if isinstance(within, str):
+                document = numbers[within]
+                return document, start, len(parts.documents[document].text) if end is None else end
+            first = int(rows.starts[within])
+            return int(rows.document_of[within]), first + start, first + (len(self.texts[within]) if end is None else end)
+
+        additions = {coder: own.copy() for coder, own in self._additions.items()}
+        for coder, anchor, column, informed, source in self._marks:
+            additions[coder].marks.append(Marked(*located(anchor), column, informed, source))
+        memos, picks = list(self.base.memos), set(self.base.picks)
+        for other, columns, names, source in self._corpora:
+            positions = np.array([numbers[d.name] if d.name in names else -1 for d in other.units.documents], int)
+            ids = {c.id: self.categories[column].id for c, column in zip(other.categories, columns, strict=True)}
+            carried = other.carried_to(Corpus(rows, corpus.categories), positions, ids)
+            for coder, coding in carried.codings.items():
+                additions[self._of(coder).coder].whole.append((coding, source))
+            memos += carried.memos
+            picks |= carried.picks
+        for text, on, about, coder in self._memos:
+            category = None if about is None else self.categories[about].id
+            if on is None:
+                memos.append(Memo(text, category=category, coder=coder))
+            elif isinstance(on.within, str) and on.end is None and category is None:
+                memos.append(Memo(text, numbers[on.within], coder=coder))
+            else:
+                memos.append(Memo(text, *located(on), category, coder))
+        codings = {
+            coder: additions[coder].added_to(self.base.codings.get(coder), rows, corpus.categories)
+            for coder in progress.between(0.7, 1).over(self.coders)
+        }
+        picked, left_out = (np.array([*own - {-1}], np.int64) for own in (self.picked, self.left_out))
+        picks.update(zip(rows.lows[picked].tolist(), rows.highs[picked].tolist(), strict=True))
+        corpus = replace(corpus, codings=codings, memos=gathered(memos), picks=frozenset(picks))
+        return corpus.leaving_out(rows.lows[left_out], rows.highs[left_out])
 
     def uncoded_chunks(self, language: str) -> Iterator[Corpus]:
-        """The sentences and their variables a few at a time, without ever laying out whole documents."""
+        """The rows and their variables a few at a time, without ever laying out whole documents."""
         for chunk in SILENT.chunks(len(self), CHUNK):
-            sentences = join_sentences(self.texts[chunk], self.document_names[chunk], self.ids[chunk])
-            yield Corpus(sentences, variables=self._variables(chunk), language=language)
+            units = join_sentences(self.texts[chunk], self.document_names[chunk], self.ids[chunk])
+            yield Corpus(units, variables=self._variables(chunk), language=language)
+
+    def _of(self, coder: str) -> Additions:
+        coder = coder if coder in self._additions else _namesake(coder, self.coders)
+        if coder not in self._additions:
+            self._additions[coder] = Additions(coder)
+        return self._additions[coder]
+
+    @cached_property
+    def _parts_that_are_no_rows(self) -> set[tuple[str, str]]:
+        parts = self.base.units.parts
+        names = [] if parts is self.base.units else [parts.documents[n].name for n in parts.document_of.tolist()]
+        return set(zip(names, parts.ids, strict=False))
+
+    def _add_by_row(self, corpus: Corpus, own: Ints, rows: Ints, columns: Ints, source: str) -> None:
+        for coder, coding in corpus.codings.items():
+            scores = None if coding.probabilities is None else coding.probabilities[own]
+            self.add_codes(coder, rows, columns, Coding(coding.blind[own], coding.informed[own], scores), source)
+        for theirs, row in zip(own.tolist(), rows.tolist(), strict=True):
+            self.add_memo(row, corpus.unit_memos.get(theirs, ""))
+            if theirs in corpus.picked:
+                self.picked.add(row)
+
+    def _laid_out(self, progress: Progress) -> tuple[Units, Units]:
+        """The rows and the parts, in all the documents."""
+        old, new = self.base.units, slice(len(self.base), None)
+        if len(self) == len(old) and len(self._running) == len(old.documents):
+            return old, old.parts
+        running = {name: document.text for name, document in self._running.items()}
+        layout = running, self._placed, progress, self._kinds
+        added = join_sentences(self.texts[new], self.document_names[new], self.ids[new], *layout)
+        if not self._running:
+            return added, added
+        documents = [self._running.get(d.name, d)._replace(text=d.text) for d in added.documents]
+
+        def after(first: Units) -> Units:
+            fields = ("document_of", "starts", "ends", "levels")
+            *spans, levels = (np.concatenate([getattr(first, f), getattr(added, f)]) for f in fields)
+            return parts_of(documents, spans[0], spans[1], spans[2], [*first.ids, *added.ids], levels)
+
+        parts = after(old.parts)
+        return parts if old.parts is old else after(old), parts
+
+    def _with_parts(self, corpus: Corpus, rows: Units, parts: Units, unit: Unit) -> Corpus:
+        base, by_row = self.base, self._variables(slice(0, len(self)))
+        if rows is parts:
+            return corpus.with_parts(parts, by_row, unit)
+        by_part, (changed, owners) = {}, parts.touching(base.units.lows, base.units.highs)
+        for name, values in by_row.items():
+            own, before = list(base.part_variables.get(name) or [""] * len(base.units.parts)), base.variables.get(name)
+            for row, part in zip(changed.tolist(), owners.tolist(), strict=True):
+                if values[row] != (before[row] if before else ""):
+                    own[part] = values[row]
+            by_part[name] = own + values[len(base) :]
+        if parts is base.units.parts and unit == base.unit:
+            return corpus.with_variables(by_part)
+        return corpus.with_parts(parts, by_part, unit)
 
     def _variables(self, rows: slice) -> dict[str, list[str]]:
         for values in self.variables.values():
             values += [""] * (len(self) - len(values))
         return {name: values[rows] for name, values in self.variables.items()}
-
-    def _coding(self, coder: str) -> Coding:
-        shape, blocks = (len(self), len(self.categories)), self._blocks[coder]
-        if earlier := self.base.codings.get(coder):
-            if not blocks and earlier.blind.shape == shape:
-                return earlier
-            blocks = [
-                _Block(np.arange(len(self.base)), np.arange(len(self.base.categories)), earlier, ""),
-                *blocks,
-            ]
-        blind, informed, probabilities = no_codes(*shape), no_codes(*shape), None
-        for block in blocks:
-            if block.coding.probabilities is not None and probabilities is None:
-                probabilities = np.full(shape, np.nan, block.coding.probabilities.dtype)
-            for part in SILENT.chunks(len(block.rows), CHUNK):
-                cells = np.ix_(block.rows[part], block.columns)
-                for layer, codes in (
-                    (blind, block.coding.blind[part]),
-                    (informed, block.coding.informed[part]),
-                ):
-                    known = layer[cells]
-                    if (clash := (known != codes) & (known != MISSING) & (codes != MISSING)).any():
-                        number, column = np.argwhere(clash)[0]
-                        raise self._clash(coder, block, block.rows[part][number], block.columns[column])
-                    layer[cells] = overlay(codes, known)
-                if probabilities is not None and block.coding.probabilities is not None:
-                    given = block.coding.probabilities[part]
-                    probabilities[cells] = np.where(np.isnan(given), probabilities[cells], given)
-        return Coding(blind, informed, probabilities)
-
-    def _clash(self, coder: str, block: _Block, row: int, column: int) -> InputError:
-        return InputError(
-            f"{block.source}: coder “{coder}” has coded sentence “{self.ids[row]}” before, and differently "
-            f"for “{self.categories[column].name}”. Give each coding its own coder name."
-        )
 
 
 def _namesake(name: str, names: Sequence[str]) -> str:

@@ -1,33 +1,33 @@
 """A corpus as parts of a project file, cut so that a small edit rewrites only small parts."""
 
-import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from lvm_core.arrays import MISSING, YES, bounds_of
-from lvm_core.corpus.codebook import category_from_json
-from lvm_core.corpus.coding import Coding, differing_rows, no_codes
-from lvm_core.corpus.corpus import Corpus, Document, Units
+from lvm_core.arrays import bounds_of
+from lvm_core.corpus.codebook import Codebook, category_from_json
+from lvm_core.corpus.coding import Coding, Estimates
+from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.cutting import variables_of
+from lvm_core.corpus.log import ACT, BLOCK, Block, Log
+from lvm_core.corpus.passages import Memo
+from lvm_core.corpus.units import Document, Unit, Units
 from lvm_core.errors import InputError
-from lvm_core.storage.project_file import ProjectFile, from_json, to_json
+from lvm_core.storage import version_1
+from lvm_core.storage.packing import Parts, from_json, interned, packed, part_name, to_json, unpacked
+from lvm_core.storage.project_file import ProjectFile
 
-BLOCK = 512
-"""Rows of one coder's codes in one part. A block with no codes is not stored."""
 CHOICES = "choices"
 """The part that every edit writes, so a project that was only converted lacks it."""
-
-Parts = dict[str, bytes | None]
 
 
 def read_project_corpus(path: Path) -> Corpus:
     with closing(ProjectFile.open(path, editing=False)) as file, file.decoding():
-        return corpus_from(file.read())
+        return corpus_from(file.read(), file.version)
 
 
 def write_project_corpus(corpus: Corpus, path: Path) -> None:
@@ -45,7 +45,8 @@ def summary_of(file: ProjectFile) -> str:
     """What a project holds, in a few words and without reading it all. Empty where it holds nothing."""
     with file.decoding():
         outline = from_json(file.part("outline") or b"")
-        counts = [("Documents", outline["documents"]), ("sentences", outline["sentences"])]
+        units = outline["sentences" if file.version == 1 else "units"]
+        counts = [("Documents", outline["documents"]), (f"{outline.get('unit', 'sentence')}s", units)]
         counts.append(("categories", len(outline["categories"])))
         if not any(count for _, count in counts):
             return ""
@@ -55,9 +56,10 @@ def summary_of(file: ProjectFile) -> str:
 
 def changed_corpus_parts(before: Corpus | None, after: Corpus) -> Parts:
     """What to write so that a file that holds `before` holds `after`."""
-    parts: Parts = {"outline": _outline(after)}
-    if before is not None and parts["outline"] == _outline(before):
-        parts.clear()
+    parts: Parts = {}
+    if before is None or _outline(before) != _outline(after):
+        categories = [asdict(category) for category in after.categories]
+        parts["outline"] = to_json(_outline(after) | {"categories": categories})
     for field, encode in _ENCODERS.items():
         if before is None or getattr(before, field) is not getattr(after, field):
             parts |= encode(after)
@@ -67,117 +69,107 @@ def changed_corpus_parts(before: Corpus | None, after: Corpus) -> Parts:
     return parts
 
 
-def corpus_from(parts: Mapping[str, bytes]) -> Corpus:
+def corpus_from(parts: Mapping[str, bytes], version: int) -> Corpus:
+    if version == 1:
+        return version_1.corpus_from(parts)
     outline = from_json(parts["outline"])
-    shape = outline["sentences"], len(outline["categories"])
-    sentences = _sentences_from(parts, shape[0])
-    variables = {name: _shared(values) for name, values in from_json(parts["variables"]).items()}
-    memos, picked = dict(from_json(parts["memos"])), frozenset(from_json(parts["picked"]))
-    if any(len(values) != shape[0] for values in (sentences.ids, *variables.values())) or not all(
-        0 <= row < shape[0] for row in (*memos, *picked)
-    ):
+    categories = tuple(category_from_json(category) for category in outline["categories"])
+    units = _units_from(parts, Unit(outline["unit"]))
+    variables = {name: interned(values) for name, values in from_json(parts["variables"]).items()}
+    if any(len(values) != len(units.parts) for values in variables.values()):
         raise ValueError("the parts do not fit together")
-    return Corpus(
-        sentences,
-        tuple(category_from_json(category) for category in outline["categories"]),
-        {coder: _coding_from(parts, coder, shape) for coder in outline["coders"]},
-        variables,
-        memos,
-        picked,
+    corpus = Corpus(
+        units,
+        categories,
+        {coder: _coding_from(parts, coder, units, categories) for coder in outline["coders"]},
+        variables_of(units, variables),
+        tuple(Memo(*memo) for memo in from_json(parts["memos"])),
+        frozenset(map(tuple, from_json(parts["picks"]))),
         outline["language"],
+        revisions={fact: tuple(stamps) for fact, stamps in from_json(parts["revisions"]).items()},
     )
+    for coding in corpus.codings.values():
+        coding.layers  # noqa: B018 (derived now, so that the first keystroke need not)
+    return corpus if units.parts is units else replace(corpus, variables_of_parts=variables)
 
 
-def packed(array: np.ndarray, dtype: DTypeLike) -> bytes:
-    return zlib.compress(np.ascontiguousarray(array, dtype).tobytes(), level=1)
-
-
-def unpacked(data: bytes, dtype: DTypeLike, shape: tuple[int, ...]) -> np.ndarray:
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    return np.frombuffer(zlib.decompressobj().decompress(data, size + 1), dtype).reshape(shape)
-
-
-def _outline(corpus: Corpus) -> bytes:
+def _outline(corpus: Corpus) -> dict[str, object]:
     documents = corpus.units.documents
-    return to_json(
-        {
-            "documents": len(documents),
-            "first": documents[0].name if documents else "",
-            "sentences": len(corpus),
-            "language": corpus.language,
-            "categories": [asdict(category) for category in corpus.categories],
-            "coders": list(corpus.codings),
-        }
-    )
-
-
-def _sentence_parts(corpus: Corpus) -> Parts:
-    sentences = corpus.units
     return {
-        "documents": to_json([(document.name, len(document.text)) for document in sentences.documents]),
-        "text": b"".join(document.text.encode("utf-8", "surrogatepass") for document in sentences.documents),
-        "spans": packed(np.array([sentences.document_of, sentences.starts, sentences.ends]), "<i4"),
-        "ids": to_json(list(sentences.ids)),
+        "documents": len(documents),
+        "first": documents[0].name if documents else "",
+        "units": len(corpus),
+        "unit": corpus.unit,
+        "language": corpus.language,
+        "categories": corpus.categories,
+        "coders": list(corpus.codings),
     }
 
 
-def _sentences_from(parts: Mapping[str, bytes], count: int) -> Units:
-    listed, text = from_json(parts["documents"]), parts["text"].decode("utf-8", "surrogatepass")
-    spans = pairwise(bounds_of(np.array([length for _, length in listed], np.int64)).tolist())
+def _unit_parts(corpus: Corpus) -> Parts:
+    """The units are stored beside the parts, so that a later sentence splitter leaves them as they are."""
+    units, parts = corpus.units, corpus.units.parts
+    return {
+        "documents": to_json([document._replace(text=len(document.text)) for document in units.documents]),  # type: ignore[arg-type]
+        "text": b"".join(document.text.encode("utf-8", "surrogatepass") for document in units.documents),
+        "parts": packed(np.array([parts.document_of, parts.starts, parts.ends, parts.levels]), "<i4"),
+        "part ids": to_json([parts.unit, list(parts.ids)]),
+        "units": None if units is parts else packed(np.array([units.document_of, units.starts, units.ends]), "<i4"),
+        "unit ids": None if units is parts else to_json(list(units.ids)),
+    }
+
+
+def _units_from(stored: Mapping[str, bytes], unit: Unit) -> Units:
+    listed, text = from_json(stored["documents"]), stored["text"].decode("utf-8", "surrogatepass")
+    spans = pairwise(bounds_of(np.array([entry[1] for entry in listed], np.int64)).tolist())
     documents = [
-        Document(name, text[start:end]) for (name, _), (start, end) in zip(listed, spans, strict=True)
+        Document(name, text[start:end], origin, tuple(map(tuple, left_out)), tuple(splits), tuple(joins))
+        for (name, _, origin, left_out, splits, joins), (start, end) in zip(listed, spans, strict=True)
     ]
-    document_of, starts, ends = unpacked(parts["spans"], "<i4", (3, count)).astype(np.int64)
-    return Units(documents, document_of, starts, ends, from_json(parts["ids"]))
+    kind, ids = from_json(stored["part ids"])
+    document_of, starts, ends, levels = unpacked(stored["parts"], "<i4", (4, len(ids))).astype(np.int64)
+    parts = Units(documents, document_of, starts, ends, ids, Unit(kind), levels.astype(np.int8))
+    if "units" not in stored:
+        return parts
+    ids = from_json(stored["unit ids"])
+    document_of, starts, ends = unpacked(stored["units"], "<i4", (3, len(ids))).astype(np.int64)
+    return Units(documents, document_of, starts, ends, ids, unit, parts=parts)
 
 
 _ENCODERS: dict[str, Callable[[Corpus], Parts]] = {
-    "units": _sentence_parts,
-    "variables": lambda corpus: {"variables": to_json({n: list(v) for n, v in corpus.variables.items()})},
-    "memos": lambda corpus: {"memos": to_json([(int(row), memo) for row, memo in corpus.memos.items()])},
-    "picked": lambda corpus: {"picked": to_json(sorted(map(int, corpus.picked)))},
+    "units": _unit_parts,
+    "part_variables": lambda c: {"variables": to_json({n: list(v) for n, v in c.part_variables.items()})},
+    "memos": lambda corpus: {"memos": to_json(corpus.memos)},
+    "picks": lambda corpus: {"picks": to_json(sorted(corpus.picks))},
+    "revisions": lambda corpus: {"revisions": to_json(corpus.revisions)},
 }
-
-
-def _shared(values: list[str]) -> list[str]:
-    """One string for each distinct value, however many rows have it."""
-    distinct: dict[str, str] = {}
-    return [distinct.setdefault(value, value) for value in values]
 
 
 def _changed_coding_parts(coder: str, before: Coding | None, after: Coding | None) -> Parts:
     parts: Parts = {}
-    probabilities = after.probabilities if after else None
-    if probabilities is not (before.probabilities if before else None):
-        name = _name("probabilities", coder)
-        parts[name] = None if probabilities is None else packed(probabilities, "<f8")
-    if before and (not after or before.blind.shape != after.blind.shape):
-        parts |= {_name("codes", coder, start): None for start in range(0, len(before.blind), BLOCK)}
-        before = None
-    if after:
-        for start in _changed_blocks(before, after):
-            block = np.array([after.blind[start : start + BLOCK], after.informed[start : start + BLOCK]])
-            parts[_name("codes", coder, start)] = None if (block == MISSING).all() else packed(block, "i1")
+    if before is after:
+        return parts
+    estimates = after and after.estimates
+    if estimates is not (before and before.estimates):
+        parts |= dict.fromkeys(part_name(kind, coder) for kind in ("estimated", "estimates"))
+        if estimates:
+            lows, highs, ids, values = estimates
+            parts[part_name("estimated", coder)] = to_json([lows.tolist(), highs.tolist(), ids.tolist()])
+            parts[part_name("estimates", coder)] = packed(values, "<f8")
+    old, new = (coding.log if coding else Log() for coding in (before, after))
+    for number in range(old.shared_blocks(new), max(len(old.blocks), len(new.blocks))):
+        block = new.blocks[number] if number < len(new.blocks) else None
+        parts[part_name("acts", coder, number)] = block and packed(block.acts, ACT)
     return parts
 
 
-def _changed_blocks(before: Coding | None, after: Coding) -> Iterator[int]:
-    for block in np.unique(differing_rows(before, after) // BLOCK).tolist():
-        yield block * BLOCK
-
-
-def _coding_from(parts: Mapping[str, bytes], coder: str, shape: tuple[int, int]) -> Coding:
-    blind, informed = no_codes(*shape), no_codes(*shape)
-    for start in range(0, shape[0], BLOCK):
-        if data := parts.get(_name("codes", coder, start)):
-            rows = slice(start, start + BLOCK)
-            block = unpacked(data, "i1", (2, *blind[rows].shape))
-            if block.min() < MISSING or block.max() > YES:
-                raise ValueError("not codes")
-            blind[rows], informed[rows] = block
-    data = parts.get(_name("probabilities", coder))
-    return Coding(blind, informed, unpacked(data, "<f8", shape) if data else None)
-
-
-def _name(kind: str, *key: str | int) -> str:
-    return f"{kind}/{to_json(key).decode('ascii')}"
+def _coding_from(parts: Mapping[str, bytes], coder: str, units: Units, categories: Codebook) -> Coding:
+    blocks: list[Block] = []
+    while data := parts.get(part_name("acts", coder, len(blocks))):
+        blocks.append(Block.of(unpacked(data, ACT, (BLOCK,), at_most=True)))
+    estimates = None
+    if data := parts.get(part_name("estimated", coder)):
+        lows, highs, ids = (np.array(own, np.int64) for own in from_json(data))
+        values = unpacked(parts[part_name("estimates", coder)], "<f8", (len(lows), len(ids)))
+        estimates = Estimates(lows, highs, ids, values)
+    return Coding.from_log(Log(tuple(blocks)), units, categories, estimates)

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from lvm_core.errors import InputError
 
@@ -11,8 +11,15 @@ PATIENCE = 10
 """Seconds to wait for another program that is reading or writing the file."""
 
 
-def connect(uri: str, patience: float = PATIENCE) -> sqlite3.Connection:
+def connect(path: Path, create: bool = False, patience: float = PATIENCE) -> sqlite3.Connection:
+    uri = f"{uri_of(path)}?mode={'rwc' if create else 'rw'}"
     return sqlite3.connect(uri, uri=True, timeout=patience, isolation_level=None, check_same_thread=False)
+
+
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a host, so the server of a Windows network drive goes into the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def damaged(path: Path) -> InputError:
@@ -28,7 +35,7 @@ def not_a_project(path: Path) -> InputError:
 _CAUSES = {
     sqlite3.SQLITE_FULL: "The disk is full. Free some space, or save the project on another disk.",
     sqlite3.SQLITE_IOERR: "The disk is full or cannot be reached.",
-    sqlite3.SQLITE_READONLY: "The file is read-only, or was moved or deleted. Save it under another name.",
+    sqlite3.SQLITE_READONLY: "The file is read-only. Save it under another name.",
     sqlite3.SQLITE_CANTOPEN: "Its folder is missing or closed to you.",
     sqlite3.SQLITE_BUSY: "Another program is using it.",
 }

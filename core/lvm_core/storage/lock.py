@@ -19,9 +19,9 @@ class Lock:
 
     def __init__(self, project: Path) -> None:
         key = hashlib.sha256(os.fsencode(os.path.normcase(project.resolve()))).hexdigest()[:32]
-        self._path = data_folder() / f"{key}.lock"
         with explained(project, "could not be opened"):
-            self._lock = connect(self._path.as_uri(), patience=0)
+            self._path = data_folder().resolve() / f"{key}.lock"
+            self._lock = connect(self._path, create=True, patience=0)
             try:
                 self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:

@@ -25,7 +25,7 @@ _LOST_RUN = (
 def store_run(study: Study, run: Run, progress: Progress = SILENT) -> Run:
     parts = run.to_parts()
     progress(1)  # The last chance to cancel: a run that is stored should also be shown.
-    study.store(_RUN, parts)
+    study.store(_RUN, parts, run.revision)
     return run
 
 
@@ -59,5 +59,5 @@ def open_example(progress: Progress = SILENT) -> tuple[Study, Run]:
     with zipfile.ZipFile(EXAMPLE_RUN) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     study = Study.new(example_project())
-    study.store(_RUN, parts)
+    study.store(_RUN, parts, study.project.revision)
     return study, Run.from_parts(parts)

@@ -2,13 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from lvm_core.arrays import Ints
 from lvm_core.attributes.choices import Choices
 from lvm_core.attributes.labels import Label
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.models.settings import ModelSettings
 from lvm_core.study.audit import Audit
+from lvm_core.study.blinding import Blinding
+
+
+class ShelvedAudit(NamedTuple):
+    """An audit of other units than today's, with their places. It comes back when they do."""
+
+    audit: Audit
+    lows: Ints
+    highs: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +28,7 @@ class Project:
     corpus: Corpus = field(default_factory=Corpus)
     settings: ModelSettings = field(default_factory=ModelSettings)
     truth_coder: str | None = None
-    """The coder whose codes alone are the truth, or None for every coded sentence."""
+    """The coder whose codes alone are the truth, or None for every coded unit."""
     fold_count: int = 5
     fold_variable: str | None = None
     """The variable whose groups stay together in a fold, or None for documents."""
@@ -29,6 +39,8 @@ class Project:
     quoted: tuple[int, ...] = ()
     """Rows chosen for the report."""
     audit: Audit | None = None
+    shelved_audit: ShelvedAudit | None = None
+    blinding: Blinding = field(default_factory=Blinding)
     phrase_labels: tuple[Label, ...] = ()
     """Adjective-noun phrases with the attributes that coders gave them."""
     attribute_choices: Choices = field(default_factory=Choices)

@@ -10,20 +10,15 @@ from lvm_core.attributes.labels import Label
 from lvm_core.attributes.phrases import Phrase
 from lvm_core.formats.model_file import settings_from_json, settings_to_json
 from lvm_core.models.settings import ModelSettings
-from lvm_core.storage.corpus_parts import (
-    CHOICES,
-    Parts,
-    changed_corpus_parts,
-    corpus_from,
-    packed,
-    unpacked,
-)
-from lvm_core.storage.project_file import ProjectFile, from_json, to_json
+from lvm_core.storage.corpus_parts import CHOICES, changed_corpus_parts, corpus_from
+from lvm_core.storage.packing import Parts, from_json, packed, part_name, to_json, unpacked
+from lvm_core.storage.project_file import ProjectFile
 from lvm_core.study.audit import Audit
-from lvm_core.study.project import Project
+from lvm_core.study.blinding import Answer, Blinding, Sight
+from lvm_core.study.project import Project, ShelvedAudit
 
 PHRASES, _ATTRIBUTES = "phrases", "attributes"
-_APART = ("corpus", "audit", "phrase_labels", "attribute_choices")
+_APART = ("corpus", "audit", "shelved_audit", "blinding", "phrase_labels", "attribute_choices")
 """The fields that have parts of their own, so that a keystroke does not rewrite them."""
 
 
@@ -31,8 +26,12 @@ def changed_parts(before: Project | None, after: Project) -> Parts:
     """What to write so that a file that holds `before` holds `after`."""
     parts = changed_corpus_parts(before.corpus if before else None, after.corpus)
     parts[CHOICES] = _choices(after)
-    if before is None or before.audit is not after.audit:
-        parts |= _audit_parts(after.audit)
+    if before is None or before.audit is not after.audit or before.shelved_audit is not after.shelved_audit:
+        shelved = after.shelved_audit
+        parts |= _audit_parts(shelved.audit if shelved else after.audit)
+        parts["audit/places"] = shelved and packed(np.array([shelved.lows, shelved.highs]), "<i8")
+    if before is None or before.blinding is not after.blinding:
+        parts |= _blinding_parts(before.blinding if before else Blinding(), after.blinding)
     if before is None or before.phrase_labels is not after.phrase_labels:
         parts[PHRASES] = to_json(after.phrase_labels) if after.phrase_labels else None
     if before is None or before.attribute_choices is not after.attribute_choices:
@@ -44,7 +43,7 @@ def changed_parts(before: Project | None, after: Project) -> Parts:
 def project_from(file: ProjectFile) -> Project:
     parts = file.read()
     with file.decoding():
-        corpus = corpus_from(parts)
+        corpus = corpus_from(parts, file.version)
         if CHOICES not in parts:
             return Project(corpus, ModelSettings(language=corpus.language))
         choices = from_json(parts[CHOICES])
@@ -60,9 +59,30 @@ def project_from(file: ProjectFile) -> Project:
         )
         attributes = Choices(**from_json(parts.get(_ATTRIBUTES, b"{}")))
         attributes = replace(attributes, inventory=attributes.inventory and tuple(attributes.inventory))
-        return Project(
-            corpus, audit=_audit_from(parts), phrase_labels=labels, attribute_choices=attributes, **choices
-        )
+        choices |= {"phrase_labels": labels, "attribute_choices": attributes, "blinding": _blinding_from(parts)}
+        audit = _audit_from(parts)
+        if audit and (places := parts.get("audit/places")):
+            lows, highs = unpacked(places, "<i8", (2, len(audit.frame)))
+            return Project(corpus, shelved_audit=ShelvedAudit(audit, lows, highs), **choices)
+        return Project(corpus, audit=audit, **choices)
+
+
+def _blinding_parts(before: Blinding, after: Blinding) -> Parts:
+    parts: Parts = {part_name("seen", *sight): None for sight in before.seen.keys() - after.seen.keys()}
+    for sight, spans in after.seen.items():
+        if spans is not before.seen.get(sight):
+            parts[part_name("seen", *sight)] = to_json(spans)
+    return parts | {"coder": to_json([after.coder, after.blind])}
+
+
+def _blinding_from(parts: Mapping[str, bytes]) -> Blinding:
+    seen = {}
+    for name, data in parts.items():
+        if name.startswith("seen/"):
+            viewer, answer, document = from_json(name.removeprefix("seen/").encode())
+            seen[Sight(viewer, Answer(answer), document)] = tuple(map(tuple, from_json(data)))
+    coder, blind = from_json(parts.get("coder", b"[null,false]"))
+    return Blinding(coder, blind, seen)
 
 
 def _choices(project: Project) -> bytes:

@@ -14,16 +14,6 @@ from lvm_core.study.project import Project
 from lvm_core.text.words import find_words, normalise
 
 
-@edit("Edit memo")
-def set_memo(project: Project, row: int, text: str) -> Project:
-    """A blank text removes the memo."""
-    row, text = int(row), text.strip()
-    if text == project.corpus.memos.get(row, ""):
-        return project
-    memos = {**project.corpus.memos, row: text}
-    return project.with_corpus(memos={row: memo for row, memo in memos.items() if memo})
-
-
 @edit("Ignore word")
 def ignore_word(project: Project, category_id: int, word: str) -> Project:
     forms = find_words([word]).forms
@@ -106,8 +96,9 @@ def set_attribute_choices(project: Project, choices: Choices) -> Project:
 
 @edit("Start audit")
 def start_audit(project: Project, probabilities: Floats, size: int, seed: int) -> Project:
-    """`probabilities` has a line for each sentence and a column for each category of the project."""
-    return replace(project, audit=draw_audit(project.corpus, project.truth_coder, probabilities, size, seed))
+    """`probabilities` has a line for each unit and a column for each category of the project."""
+    audit = draw_audit(project.corpus, project.truth_coder, probabilities, size, seed)
+    return replace(project, audit=audit, shelved_audit=None)
 
 
 @edit("Enlarge audit")
