@@ -116,7 +116,7 @@ class Workspace(QObject):
 
     def memo(self, row: int) -> tuple[str, str]:
         """Its hidden part and the rest. Earlier memos may give a code away, so blind mode hides them."""
-        memo, hidden = self.corpus.memos.get(row, ""), (self._memos_before_blind or {}).get(row, "")
+        memo, hidden = self.corpus.unit_memos.get(row, ""), (self._memos_before_blind or {}).get(row, "")
         return (hidden, memo.removeprefix(hidden).strip()) if memo.startswith(hidden) else (memo, "")
 
     def open(self, study: Study, run: Run | None = None, keep: bool = True) -> None:
@@ -251,7 +251,7 @@ class Workspace(QObject):
         if not self.blind:
             self._memos_before_blind = None
         elif self._memos_before_blind is None:
-            self._memos_before_blind = self.corpus.memos
+            self._memos_before_blind = self.corpus.unit_memos
         self.changed.emit()
 
     def _cover(self, run: Run, extended: Run, sentences: Units) -> None:

@@ -16,6 +16,7 @@ from lvm_core.storage.project_file import SUFFIX, VERSION
 from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.edits import coding as edits_coding
 from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.memos import set_unit_memo
 from lvm_core.study.opening import store_run
 from lvm_core.study.project import Project
 from lvm_core.study.run import train_run
@@ -37,7 +38,8 @@ def main(folder: Path) -> None:
         edits_codebook.recolour_category(0, "#112233"),
         edits_coding.correct(2, "Ann", 1, True),
         edits_coding.mark_picked(12),
-        edits.set_memo(1, "It’s <b>free</b>"),
+        edits_coding.mark_passage(1, 18, 22, "Ann", 0, blind=True),
+        set_unit_memo(1, "It’s <b>free</b>"),
         edits.set_quoted(0, True),
         edits.ignore_word(0, "rule"),
         edits.set_threshold(1, 0.25),

@@ -10,6 +10,7 @@ from lvm_core.arrays import Ints
 from lvm_core.corpus.coding import check_human
 from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.memos import set_unit_memo
 from lvm_core.study.results import Results
 from lvm_gui.actions.menus import (
     Action,
@@ -82,7 +83,7 @@ def _edit_memo(window: "Window") -> None:
     if row is not None:
         hidden, shown = workspace.memo(row)
         if (memo := ask_for_text(window, "Memo", "A note on this sentence:", shown)) is not None:
-            workspace.apply(edits.set_memo(row, f"{hidden} {memo}".strip()))
+            workspace.apply(set_unit_memo(row, f"{hidden} {memo}".strip()))
 
 
 def _is_quoted(window: "Window") -> bool:

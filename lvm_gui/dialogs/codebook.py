@@ -129,7 +129,7 @@ class CodebookDialog(QDialog):
 
     def _describe(self) -> None:
         if self._shown:
-            self._workspace.apply(edits.describe_category(self._shown.id, self.description.toPlainText()))
+            self._workspace.apply(edits.define_category(self._shown.id, self.description.toPlainText()))
 
     def _recolour(self) -> None:
         if (category := self._shown) and (

@@ -14,7 +14,7 @@ from lvm_core.corpus.coding import Coding
 from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.formats.model_file import read_model
 from lvm_core.importing.corpus import read_corpus
-from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.memos import set_unit_memo
 from lvm_core.study.study import Study
 from tests.evaluation.corpora import corpus_of, planted
 
@@ -125,7 +125,7 @@ def test_no_command_replaces_a_project_that_was_worked_on(lvm, tmp_path, command
     for _ in range(2):
         assert lvm("convert", "coded.csv", "--out", "study.lvmproj")[0] == 0
     with closing(Study.open(tmp_path / "study.lvmproj")) as study:
-        study.apply(edits.set_memo(0, "A week of work"))
+        study.apply(set_unit_memo(0, "A week of work"))
     before = (tmp_path / "study.lvmproj").read_bytes()
     assert lvm(command, "coded.csv", "--out", "study.lvmproj")[0] == 2
     assert (tmp_path / "study.lvmproj").read_bytes() == before

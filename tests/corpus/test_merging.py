@@ -6,6 +6,7 @@ from lvm_core.corpus.codebook import Category, codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus, Document
 from lvm_core.corpus.merging import CorpusBuilder
+from lvm_core.corpus.passages import Memo
 from lvm_core.errors import InputError
 
 
@@ -24,9 +25,8 @@ BASE = Corpus(
     (Category(4, "Justice"),),
     {"Ann": coding([1], [-1])},
     {"year": ["1999", "1999"]},
-    {0: "Unsure"},
-    frozenset({0}),
-)
+    (Memo("Unsure", 0, 0, 4),),
+).with_picked([0])
 
 
 def test_rows_stay_and_the_same_sentence_gains_codes():
@@ -37,17 +37,16 @@ def test_rows_stay_and_the_same_sentence_gains_codes():
         codebook_of(["wealth", "justice "]),
         codings,
         {"Year": ["2000", "", ""]},
-        {1: "Hm"},
-        frozenset({2}),
-    )
+        (Memo("Hm", 1, 0, 4),),
+    ).with_picked([2])
     corpus = add_corpus(BASE, added)
     assert corpus.units.texts == ["One.", "Two.", "New.", "Three."]
-    assert corpus.units.documents == [("d", "One.\n\nTwo. Three."), ("e", "New.")]
+    assert corpus.units.documents == [Document("d", "One.\n\nTwo. Three."), Document("e", "New.")]
     assert corpus.categories == (Category(4, "Justice"), Category(5, "wealth"))
     assert corpus.codings["Ann"].blind.tolist() == [[1, -1], [1, 0], [0, 1], [-1, -1]]
     assert corpus.codings["Bob"].blind.tolist() == [[-1, -1], [1, 1], [0, 0], [0, 1]]
     assert corpus.variables == {"year": ["1999", "1999", "2000", ""]}
-    assert (corpus.memos, corpus.picked) == ({0: "Unsure", 1: "Hm"}, {0, 3})
+    assert (corpus.unit_memos, corpus.picked) == ({0: "Unsure", 1: "Hm"}, {0, 3})
 
 
 def test_a_new_document_keeps_its_paragraphs():
@@ -60,10 +59,10 @@ def test_a_new_document_keeps_its_paragraphs():
 
 def test_adding_a_corpus_to_itself_changes_nothing():
     corpus = add_corpus(BASE, BASE)
-    assert (corpus.units, corpus.categories, corpus.memos) == (
+    assert (corpus.units, corpus.categories, corpus.unit_memos) == (
         BASE.units,
         BASE.categories,
-        BASE.memos,
+        BASE.unit_memos,
     )
     assert corpus.codings["Ann"].blind.tolist() == [[1], [-1]]
 

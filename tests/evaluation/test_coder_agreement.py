@@ -62,7 +62,7 @@ def test_a_third_coder_of_four_units_hardly_moves_kappa():
 
 
 def test_only_humans_blind_codes_on_unpicked_sentences_count():
-    corpus = corpus_of({"A": [1, 0, 1, 0], "consensus": [1] * 4, "model:lvm": [1] * 4}, picked=frozenset({3}))
+    corpus = corpus_of({"A": [1, 0, 1, 0], "consensus": [1] * 4, "model:lvm": [1] * 4}).with_picked([3])
     second = Coding(column(1, 0, _, 1), column(0, _, 0, _))
     found = measure_agreement(replace(corpus, codings={**corpus.codings, "B": second}))
     assert (found.coders, found.sentences[0], found.kappa.value[0]) == (("A", "B"), 2, 1)

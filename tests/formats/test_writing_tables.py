@@ -63,7 +63,7 @@ def corpora(draw):
         st.lists(st.sampled_from(["year", "justice", "coder", "labels", "label"]), unique=True, max_size=2)
     )
     rows = st.integers(0, len(texts) - 1)
-    return Corpus(
+    corpus = Corpus(
         join_sentences(texts, column("d", "-e"), [f"0{row}" for row in range(len(texts))]),
         codebook_of(names),
         {
@@ -74,9 +74,9 @@ def corpora(draw):
             name: column(*draw(st.sampled_from([("0", "1"), ("", "-3", "=x"), ("a;b", "a", "b")])))
             for name in variables
         },
-        draw(st.dictionaries(rows, st.sampled_from(["Unsure", "1"]))),
-        frozenset(draw(st.sets(rows))),
-    )
+    ).with_picked([*draw(st.sets(rows))])
+    memos = draw(st.dictionaries(rows, st.sampled_from(["Unsure", "1"])))
+    return replace(corpus, memos=tuple(corpus.memo_on(*memo) for memo in memos.items()))
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".qdpx"])
@@ -93,7 +93,7 @@ def test_any_corpus_survives_a_round_trip(suffix, corpus, tmp_path, read, codes)
     assert (back.units.texts, list(back.units.ids)) == (corpus.units.texts, corpus.units.ids)
     assert back.units.documents == corpus.units.documents
     assert (back.categories, back.variables) == (corpus.categories, corpus.variables)
-    assert (back.memos, back.picked) == (corpus.memos, corpus.picked)
+    assert (back.unit_memos, back.picked) == (corpus.unit_memos, corpus.picked)
     for layer in "blind", "informed":
         assert given_codes(back, layer) == given_codes(corpus, layer)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from lvm_core.study.edits import coding as edits_coding
 from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.memos import set_unit_memo
 from lvm_core.study.study import Study
 from lvm_gui import libraries
 from lvm_gui.dialogs.importing.dialog import ImportDialog
@@ -76,14 +77,14 @@ def test_an_edit_starts_training_again(qtbot, window, example):
 
 
 def test_an_unexpected_error_is_shown_with_its_details_and_the_work_stays(window, example, settle, errors):
-    example.apply(edits.set_memo(0, "kept"))
+    example.apply(set_unit_memo(0, "kept"))
     example.tasks.start(lambda _: 1 / 0)
     settle()
     message = window.findChild(QMessageBox)
     assert isinstance(errors.pop(), ZeroDivisionError)
     assert "Your work is saved" in message.text()
     assert "ZeroDivisionError" in message.detailedText()
-    assert example.corpus.memos == {0: "kept"}
+    assert example.corpus.unit_memos == {0: "kept"}
     show_error(window, ZeroDivisionError())
     assert window.findChildren(QMessageBox) == [message]
 

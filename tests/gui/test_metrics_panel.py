@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -95,7 +93,7 @@ def test_a_category_can_leave_the_averages_or_the_codebook(panel, settle):
 
 def test_without_blind_codes_there_is_nothing_to_score(panel, settle):
     corpus = planted()
-    panel.workspace.open(Study.new(Project(replace(corpus, picked=frozenset(range(len(corpus)))))))
+    panel.workspace.open(Study.new(Project(corpus.with_picked(np.arange(len(corpus))))))
     panel.workspace.requested.emit("train")
     settle()
     assert "nothing to score" in panel.scores.basis.text()

@@ -19,6 +19,7 @@ from lvm_core.report.passages import passages_of
 from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.edits import coding as edits_coding
 from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.memos import set_unit_memo
 from lvm_core.study.opening import open_example, store_run
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
@@ -99,7 +100,7 @@ def test_users_text_stays_text_and_highlights_keep_their_place(project, run, pag
 
 def test_no_text_leaves_out_every_word_of_the_corpus(project, page_of):
     changed = edited(
-        project, edits.set_quoted(0, True), edits.set_memo(0, "qqmemo"), edits.ignore_word(0, "qqshare")
+        project, edits.set_quoted(0, True), set_unit_memo(0, "qqmemo"), edits.ignore_word(0, "qqshare")
     )
     run = train_run(changed)
     leaks = [
@@ -137,7 +138,7 @@ def test_a_corpus_without_codes_gets_a_report_that_says_so(project, page_of):
 
 def test_the_hash_follows_the_codes_and_not_the_notes(project):
     noted, recoded = (
-        edited(project, edit) for edit in (edits.set_memo(0, "x"), edits_coding.settle(0, 0, False))
+        edited(project, edit) for edit in (set_unit_memo(0, "x"), edits_coding.settle(0, 0, False))
     )
     assert data_hash(project.corpus) == data_hash(noted.corpus) != data_hash(recoded.corpus)
 

@@ -10,7 +10,7 @@ from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.importing.corpus import read_corpus
-from lvm_core.study.edits.codebook import with_import
+from lvm_core.study.edits.documents import with_import
 from lvm_core.study.project import Project
 
 
@@ -42,7 +42,14 @@ def contents(project):
         **{field.name: getattr(project, field.name) for field in fields(project) if field.name not in apart},
         "documents": list(sentences.documents),
         "sentences": (sentences.texts, list(sentences.ids), sentences.document_of.tolist()),
-        "corpus": (corpus.categories, dict(corpus.memos), corpus.picked, corpus.language),
+        "corpus": (
+            corpus.categories,
+            corpus.memos,
+            corpus.picks,
+            dict(corpus.revisions),
+            corpus.unit,
+            corpus.language,
+        ),
         "variables": {name: list(values) for name, values in corpus.variables.items()},
         "codes": {
             coder: [

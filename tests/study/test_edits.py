@@ -85,20 +85,27 @@ def test_only_a_sentence_that_was_uncoded_counts_as_picked():
     assert project.corpus.picked == {1}
 
 
-def test_merging_is_a_three_valued_or_in_both_layers():
+def test_merging_gives_yes_where_either_was_yes_else_no_where_either_was_no():
     cases = np.array(list(itertools.product((-1, 0, 1), repeat=4)), np.int8)
     project = project_of(sentences=len(cases), categories=("a", "b"))
     project = project.with_corpus(codings={"A": Coding(cases[:, :2], cases[:, 2:])})
     merged = edited(project, codebook.merge_categories(0, 1)).corpus
 
     def either(codes):
-        return [1 if 1 in pair else -1 if -1 in pair else 0 for pair in codes.tolist()]
+        return [1 if 1 in pair else 0 if 0 in pair else -1 for pair in codes.tolist()]
 
     assert [category.name for category in merged.categories] == ["b"]
     assert merged.scoring_codes()[:, 0].tolist() == either(cases[:, :2])
-    latest = np.array(either(project.corpus.training_codes()))
-    assert (merged.training_codes()[latest >= 0, 0] == latest[latest >= 0]).all()
-    assert (merged.training_codes()[latest < 0, 0] != 1).all()
+    assert merged.training_codes()[:, 0].tolist() == either(project.corpus.training_codes())
+
+
+def test_merging_a_late_category_keeps_the_older_ones_noes():
+    project = edited(
+        project_of({"A": [[1], [0], [0], [0], [-1], [-1]]}, categories=["old"]),
+        codebook.add_category("late"),
+        coding.answer([1], "A", 1, True, blind=True),
+    )
+    assert codebook.merge_counts(project, 1, 0) == ((1, 0, 5), (1, 3, 2), (2, 2, 2))
 
 
 def test_rules_thresholds_and_the_audit_follow_their_category():

@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pytest
@@ -16,7 +16,7 @@ from lvm_core.errors import InputError
 from lvm_core.storage import project_file
 from lvm_core.storage.corpus_parts import read_project_corpus, write_project_corpus
 from lvm_core.study.edits import coding as edits_coding
-from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.memos import set_unit_memo
 from lvm_core.study.opening import open_study
 from lvm_core.study.results import Results
 from lvm_core.study.study import Study
@@ -68,24 +68,32 @@ def test_killing_the_process_loses_nothing_that_was_shown_as_done(path):
     assert path.stat().st_size < 500_000
 
 
-def test_on_a_full_disk_the_edit_is_not_made_and_work_goes_on(path):
+def test_on_a_full_disk_the_edit_is_not_made_and_work_goes_on(path, monkeypatch):
+    def cramped(*arguments, **options):
+        database = connect(*arguments, **options)
+        database.execute("PRAGMA max_page_count = 1")  # SQLite then fails just as it does on a full disk.
+        return database
+
     with closing(Study.open(path)) as study:
         study.store("run", {"a": b"old"})
-        before, database = study.project, study._file._database
-        database.execute("PRAGMA max_page_count = 1")  # SQLite then fails just as it does on a full disk.
+        before = study.project
+        monkeypatch.setattr(project_file, "connect", cramped)
         with pytest.raises(InputError, match=r"change was not made\. The disk is full"):
-            study.apply(edits.set_memo(0, "long " * 100_000))
+            study.apply(set_unit_memo(0, "long " * 100_000))
         with pytest.raises(InputError, match="disk is full"):
             study.store("run", {"a": bytes(3_000_000)})
         assert (study.project, study.undo_label, study.stored("run")) == (before, None, {"a": b"old"})
-        database.execute("PRAGMA max_page_count = 1000000")
-        study.apply(edits.set_memo(1, "room again"))
-    assert read_project_corpus(path).memos == {1: "room again"}
+        with pytest.raises(InputError, match="disk is full"):
+            study.save_as(path.with_stem("other"))
+        assert list(path.parent.iterdir()) == [path]
+        monkeypatch.setattr(project_file, "connect", connect)
+        study.apply(set_unit_memo(1, "room again"))
+    assert read_project_corpus(path).unit_memos == {1: "room again"}
 
 
 def test_an_open_project_can_be_read_but_not_edited_or_replaced(path):
     with closing(Study.open(path)) as study, closing(Study.new(project_of())) as other:
-        study.apply(edits.set_memo(0, "mine"))
+        study.apply(set_unit_memo(0, "mine"))
         for attempt in (
             Study.open,
             other.save_as,
@@ -93,7 +101,7 @@ def test_an_open_project_can_be_read_but_not_edited_or_replaced(path):
         ):
             with pytest.raises(InputError, match="another window"):
                 attempt(path)
-        assert read_project_corpus(path).memos == {0: "mine"}
+        assert read_project_corpus(path).unit_memos == {0: "mine"}
         assert list(path.parent.iterdir()) == [path]
 
 
@@ -101,23 +109,65 @@ def test_a_window_of_another_user_is_noticed_before_any_write(path, tmp_path_fac
     with closing(Study.open(path)) as ours:
         monkeypatch.setenv("LVM_HOME", str(tmp_path_factory.mktemp("their home")))
         with closing(Study.open(path)) as theirs:
-            theirs.apply(edits.set_memo(0, "theirs"))
-        with pytest.raises(InputError, match="another program has changed"):
-            ours.apply(edits.set_memo(0, "ours"))
-    assert read_project_corpus(path).memos == {0: "theirs"}
+            theirs.apply(set_unit_memo(0, "theirs"))
+        with pytest.raises(InputError, match="Another program has changed"):
+            ours.apply(set_unit_memo(0, "ours"))
+    assert read_project_corpus(path).unit_memos == {0: "theirs"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be deleted")
 def test_a_project_whose_file_was_deleted_says_so_and_can_be_rescued(path):
     with closing(Study.open(path)) as study:
-        study.apply(edits.set_memo(0, "keep me"))
+        study.apply(set_unit_memo(0, "keep me"))
         path.unlink()
         with pytest.raises(InputError, match="moved or deleted"):
-            study.apply(edits.set_memo(1, "lost?"))
+            study.apply(set_unit_memo(1, "lost?"))
         with pytest.raises(InputError, match="another name"):
             study.save_as(path)
         study.save_as(path.with_stem("rescued"))
-    assert read_project_corpus(path.with_stem("rescued")).memos == {0: "keep me"}
+    assert read_project_corpus(path.with_stem("rescued")).unit_memos == {0: "keep me"}
+
+
+@pytest.mark.parametrize("copy", [shutil.copyfile, Path.replace])
+def test_a_colleagues_copy_laid_over_an_open_project_is_never_written_to(path, copy):
+    theirs = Path(shutil.copy(path, path.with_stem("theirs")))
+    with closing(Study.open(theirs)) as study:
+        study.apply(edits_coding.set_code(0, "Bob", 0, True, blind=True))
+    whole = theirs.read_bytes()
+    with closing(Study.open(path)) as study:
+        study.apply(edits_coding.set_code(1, "Ann", 0, True, blind=True))  # As many edits on each side.
+        copy(theirs, path)
+        with pytest.raises(InputError, match="Another program has changed"):
+            study.apply(edits_coding.set_code(2, "Ann", 0, True, blind=True))
+        study.save_as(path.with_stem("rescued"))
+    assert path.read_bytes() == whole
+    assert read_project_corpus(path.with_stem("rescued")).humans == ["Ann"]
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"\\server\team\a b.lvmproj", "file:////server/team/a%20b.lvmproj"),
+        (r"Z:\a.lvmproj", "file:///Z:/a.lvmproj"),
+    ],
+)
+def test_a_network_drive_is_named_without_a_host(path, uri):
+    assert uri_of(PureWindowsPath(path)) == uri
+
+
+def test_save_as_writes_no_hidden_file_and_removes_an_old_draft(path, monkeypatch):
+    seen = set()
+
+    def watching(*arguments, **options):
+        seen.update(file.name for file in path.parent.iterdir())
+        return connect(*arguments, **options)
+
+    path.with_name(".study.lvmproj.draft").write_text("confidential")
+    with closing(Study.open(path)) as study:
+        monkeypatch.setattr(project_file, "connect", watching)
+        study.save_as(path.with_stem("other"))
+        study.save_as(path)
+    assert seen == {"study.lvmproj", "other.lvmproj"}
 
 
 def test_a_later_version_is_refused_untouched(path):
@@ -169,7 +219,7 @@ def test_more_categories_than_a_model_can_learn_are_no_damage(tmp_path):
 
 def test_a_deleted_memo_does_not_stay_in_the_file(path):
     with closing(Study.open(path)) as study:
-        study.apply(edits.set_memo(0, "confidential " * 2000))
+        study.apply(set_unit_memo(0, "confidential " * 2000))
         study.undo()
     assert b"confidential" not in Path(path).read_bytes()
 
@@ -177,10 +227,17 @@ def test_a_deleted_memo_does_not_stay_in_the_file(path):
 @pytest.mark.parametrize("version", range(1, project_file.VERSION + 1))
 def test_a_file_of_each_version_opens_with_its_highlights(version, tmp_path):
     sample = Path(__file__).with_name("samples") / f"version-{version}.lvmproj"
-    study, run = open_study(Path(shutil.copy(sample, tmp_path)))
+    path = Path(shutil.copy(sample, tmp_path))
+    with closing(Study.open(path)) as study:
+        assert path.read_bytes() == sample.read_bytes()
+        before = contents(study.project)
+        study.apply(set_unit_memo(5, "This writes it in today's version."))
+        study.undo()
+    study, run = open_study(path)
     study.close()
+    assert contents(study.project) == before
     project, corpus = study.project, study.project.corpus
-    assert (corpus.units.texts[0], corpus.memos) == (
+    assert (corpus.units.texts[0], corpus.unit_memos) == (
         "0: 📌 The rule is fair.",
         {1: "It’s <b>free</b>"},
     )

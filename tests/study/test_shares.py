@@ -18,6 +18,7 @@ from lvm_core.evaluation.prevalence import (
 from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.edits import coding as edits_coding
 from lvm_core.study.edits import settings as edits
+from lvm_core.study.project import Project
 from lvm_core.study.suggestions import least_sure, most_doubted
 from tests.study.projects import edited, project_of
 
@@ -212,7 +213,7 @@ def test_sentences_that_the_model_picked_do_not_bias_a_corrected_share():
     picked = np.argsort(-probabilities)[:60]
     codes = np.full((600, 1), -1, np.int8)
     codes[picked] = truth[picked, None]
-    project = project_of({"A": codes}, 600, ["fair"]).with_corpus(picked=frozenset(picked.tolist()))
+    project = Project(project_of({"A": codes}, 600, ["fair"]).corpus.with_picked(picked))
     shares = []
     for seed in range(200):
         audited = edited(project, edits.start_audit(probabilities[:, None], 100, seed))

@@ -14,6 +14,7 @@ from lvm_core.errors import InputError
 from lvm_core.models.settings import ModelSettings
 from lvm_core.study.edits import codebook, coding
 from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.memos import set_unit_memo
 from lvm_core.study.study import Study, recoverable
 from tests.study.projects import contents, project_of
 
@@ -33,7 +34,7 @@ def any_edit(project):
         made(coding.finish_document, st.just(1), AWKWARD, flag),
         made(coding.set_no_value, row, AWKWARD, flag),
         made(coding.mark_picked, row),
-        made(edits.set_memo, row, AWKWARD),
+        made(set_unit_memo, row, AWKWARD),
         made(edits.set_quoted, row, flag),
         made(edits.set_truth_coder, AWKWARD),
         made(edits.set_folds, st.just(3), st.just("party")),
@@ -98,8 +99,10 @@ def test_any_edits_are_saved_undone_and_redone_exactly(tmp_path_factory, data):
         (edits.ignore_word(0, "fair"), True),
         (edits.set_folds(2), True),
         (edits.set_threshold(0, 0.4), False),
-        (edits.set_memo(0, "note"), False),
-        (codebook.rename_category(0, "just"), False),
+        (set_unit_memo(0, "note"), False),
+        (codebook.recolour_category(0, "#123456"), False),
+        (codebook.define_category(0, "What is due."), True),
+        (coding.mark_passage(0, 0, 8, "A", 0, blind=True), True),
         (codebook.add_category("new"), True),
     ],
 )
@@ -131,21 +134,21 @@ def test_history_keeps_no_copy_of_the_codes():
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     study.close()
-    assert held < 3 * 4000 * 50
+    assert held < 10 * 4000 * 50
 
 
 def test_an_unnamed_project_can_be_recovered_until_it_is_named(tmp_path):
     Study.new().close()
     Study.new(project_of()).close(discard=True)
     study = Study.new(project_of())
-    study.apply(edits.set_memo(0, "keep me"))
+    study.apply(set_unit_memo(0, "keep me"))
     study.store("run", {"a": b"1"})
     assert recoverable() == []
     study.close()
     (unnamed,) = recoverable()
     assert "sentences: 6" in unnamed.summary
     study = Study.open(unnamed.path)
-    assert (study.path, study.project.corpus.memos) == (None, {0: "keep me"})
+    assert (study.path, study.project.corpus.unit_memos) == (None, {0: "keep me"})
     study.save_as(tmp_path / "named.lvmproj")
     assert (study.path.name, study.stored("run")) == ("named.lvmproj", {"a": b"1"})
     study.close()

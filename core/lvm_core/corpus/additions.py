@@ -55,11 +55,13 @@ class Additions:
         blind, informed, probabilities = self._table(known, units, categories)
         if not (known or self.marks):
             return Coding(blind, informed, probabilities).over(units, categories)
-        estimates = known and known.estimates
+        estimates = known.estimates if known else None
         if probabilities is not None:
             estimates = Estimates(units.lows, units.highs, ids_of(categories), probabilities)
         coding = Coding.from_log(known.log if known else Log(), units, categories, estimates)
-        return self._with_layer(self._with_layer(coding, categories, blind, False), categories, informed, True)
+        return self._with_layer(
+            self._with_layer(coding, categories, blind, False), categories, informed, True
+        )
 
     def _both(self, known: Coding, other: Coding, categories: Codebook, source: str) -> Coding:
         for ours, theirs in (known.blind, other.blind), (known.informed, other.informed):
@@ -73,7 +75,9 @@ class Additions:
     ) -> tuple[Codes, Codes, Floats | None]:
         """The blind and the informed codes and the probabilities of all the blocks, over those known."""
         shape, probabilities = (len(units), len(categories)), None
-        blind, informed = (known.blind.copy(), known.informed.copy()) if known else (no_codes(*shape), no_codes(*shape))
+        blind, informed = (
+            (known.blind.copy(), known.informed.copy()) if known else (no_codes(*shape), no_codes(*shape))
+        )
         for rows, columns, given, source in self.blocks:
             if given.probabilities is not None and probabilities is None:
                 earlier = known.probabilities if known else None
@@ -101,8 +105,8 @@ class Additions:
         for pair in np.flatnonzero(codes[rows, columns[numbers]] == NO)[:1].tolist():
             mark = marks[numbers[pair]]
             raise InputError(
-                f"{mark.source}: coder “{self.coder}” has a passage of “{categories[mark.column].name}” in "
-                f"“{units.ids[rows[pair]]}”, which their other codes say does not have it."
+                f"{mark.source}: coder “{self.coder}” marked “{categories[mark.column].name}” in "
+                f"“{units.ids[rows[pair]]}”, which their other codes say has none."
             )
         codes[rows, columns[numbers]] = YES
         acts = [readings_of(units.lows, units.highs, ids, new, informed)]
@@ -111,7 +115,9 @@ class Additions:
         coding = coding.with_log(coding.log.followed_by(joined(acts)))
         rows = np.flatnonzero(new.any(axis=1))
         wanted = np.where(new, with_parents(codes, categories), MISSING)[rows]
-        return coding.with_log(coding.log.followed_by(acts_for_codes(coding, categories, rows, wanted, informed)))
+        return coding.with_log(
+            coding.log.followed_by(acts_for_codes(coding, categories, rows, wanted, informed))
+        )
 
     def _check(
         self, clashes: Mask, rows: Ints, columns: Ints, units: Units, categories: Codebook, source: str
@@ -119,8 +125,9 @@ class Additions:
         if clashes.any():
             line, column = np.argwhere(clashes)[0]
             raise InputError(
-                f"{source}: coder “{self.coder}” has coded {units.unit} “{units.ids[rows[line]]}” before, and "
-                f"differently for “{categories[columns[column]].name}”. Give each coding its own coder name."
+                f"{source}: coder “{self.coder}” has coded {units.unit} “{units.ids[rows[line]]}” before, "
+                f"and differently for “{categories[columns[column]].name}”. "
+                "Give each coding its own coder name."
             )
 
 

@@ -38,7 +38,7 @@ def join_sentences(
     progress: Progress = SILENT,
     kinds: Sequence[Unit] | None = None,
 ) -> Units:
-    """A document's text is these texts: with a space before each sentence, and a new line before other `kinds`.
+    """A document's text is these texts, with a space before a sentence and a new line before other `kinds`.
 
     The `running` documents have a text already. `placed` says where in it each sentence starts, or is
     UNPLACED for one to append.
@@ -73,7 +73,12 @@ def join_sentences(
 
 
 def parts_of(
-    documents: Sequence[Document], document_of: Ints, starts: Ints, ends: Ints, ids: Sequence[str], levels: Ints
+    documents: Sequence[Document],
+    document_of: Ints,
+    starts: Ints,
+    ends: Ints,
+    ids: Sequence[str],
+    levels: Ints,
 ) -> Units:
     smallest = list(Unit)[int(levels.min()) if len(levels) else 0]
     return Units(documents, document_of, starts, ends, ids, smallest, levels)

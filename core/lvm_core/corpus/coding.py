@@ -53,7 +53,7 @@ class Coding:
         self._units: Units | None = None
         self._categories: Codebook = ()
         self._base: Layers | None = None
-        """The codes of an earlier log. With `_patches`, by row, it saves a keystroke from copying them all."""
+        """The codes of an earlier log. With `_patches`, by row, a keystroke need not copy them all."""
         self._patches: Mapping[int, Codes] = {}
 
     @classmethod
@@ -187,7 +187,9 @@ class Coding:
             acts = in_documents(acts, positions)
             if estimates:
                 lows, highs = moved(estimates.lows, positions), moved(estimates.highs, positions)
-                estimates = Estimates(lows[lows >= 0], highs[lows >= 0], estimates.ids, estimates.values[lows >= 0])
+                estimates = Estimates(
+                    lows[lows >= 0], highs[lows >= 0], estimates.ids, estimates.values[lows >= 0]
+                )
         if ids is not None:
             acts = renumbered(acts, ids)
             if estimates:
@@ -207,7 +209,10 @@ class Coding:
             if base is None or "layers" in vars(self) or len(patches) > _MOST_PATCHES:
                 base, patches = self.layers, {}
             changed = np.stack(derive(self._near(log, rows), self.units, self._categories, rows), axis=1)
-            coding._base, coding._patches = base, {**patches, **dict(zip(rows.tolist(), changed, strict=True))}
+            coding._base, coding._patches = (
+                base,
+                {**patches, **dict(zip(rows.tolist(), changed, strict=True))},
+            )
         return coding
 
     def bare(self) -> "Coding":
@@ -216,7 +221,11 @@ class Coding:
 
     def like(self, neighbour: "Coding | None") -> "Coding":
         """The same coding, with the arrays of one that is a few acts away."""
-        if neighbour and neighbour._fits(self.units, self._categories) and neighbour.estimates is self.estimates:
+        if (
+            neighbour
+            and neighbour._fits(self.units, self._categories)
+            and neighbour.estimates is self.estimates
+        ):
             return neighbour.with_log(self.log)
         return self
 

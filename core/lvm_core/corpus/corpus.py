@@ -9,11 +9,21 @@ import numpy as np
 from lvm_core.arrays import MISSING, Codes, Ints
 from lvm_core.corpus.codebook import Codebook, name_key
 from lvm_core.corpus.coding import Coding, is_consensus, is_model, no_codes, overlay
-from lvm_core.corpus.cutting import QUESTION, SPEAKER, Variables, cut, values_of, variables_of
+from lvm_core.corpus.cutting import QUESTION, SPEAKER, VOICES, Variables, cut, values_of, variables_of
 from lvm_core.corpus.deriving import pieces_of
 from lvm_core.corpus.passages import Making, Memo, Passage
 from lvm_core.corpus.pieces import Pieces
-from lvm_core.corpus.units import Document, Span, Unit, Units, document_at, moved, offset_at, place, with_stretches
+from lvm_core.corpus.units import (
+    Document,
+    Span,
+    Unit,
+    Units,
+    document_at,
+    moved,
+    offset_at,
+    place,
+    with_stretches,
+)
 from lvm_core.errors import InputError
 
 __all__ = ["Corpus", "Document", "Unit", "Units"]
@@ -82,7 +92,9 @@ class Corpus:
 
     def memo_on(self, row: int, text: str, coder: str = "") -> Memo:
         units = self.units
-        return Memo(text, int(units.document_of[row]), int(units.starts[row]), int(units.ends[row]), None, coder)
+        return Memo(
+            text, int(units.document_of[row]), int(units.starts[row]), int(units.ends[row]), None, coder
+        )
 
     def with_picked(self, rows: Ints) -> "Corpus":
         places = zip(self.units.lows[rows].tolist(), self.units.highs[rows].tolist(), strict=True)
@@ -99,7 +111,9 @@ class Corpus:
         variables = self.part_variables if variables is None else variables
         units = cut(parts, variables, unit or self.unit, self.language)
         by_part = None if units is parts else variables
-        return replace(self, units=units, variables=variables_of(units, variables), variables_of_parts=by_part)
+        return replace(
+            self, units=units, variables=variables_of(units, variables), variables_of_parts=by_part
+        )
 
     def with_documents(self, documents: Sequence[Document]) -> "Corpus":
         """The same texts, with other names, splits, joins or stretches left out."""
@@ -110,7 +124,9 @@ class Corpus:
     def leaving_out(self, lows: Ints, highs: Ints) -> "Corpus":
         """Without these stretches in any unit. Their text and their passages stay."""
         added: dict[int, list[Span]] = {}
-        for document, start, end in np.array([document_at(lows), offset_at(lows), offset_at(highs)]).T.tolist():
+        for document, start, end in np.array(
+            [document_at(lows), offset_at(lows), offset_at(highs)]
+        ).T.tolist():
             added.setdefault(document, []).append((start, end))
         documents = list(self.units.documents)
         for number, spans in added.items():
@@ -128,7 +144,7 @@ class Corpus:
     def with_variables(self, by_part: Variables) -> "Corpus":
         if self.units.parts is self.units:
             return replace(self, variables=by_part)
-        if all(values_of(by_part, n) == values_of(self.part_variables, n) for n in (SPEAKER, QUESTION)):
+        if all(values_of(by_part, n) == values_of(self.part_variables, n) for n in VOICES):
             return replace(self, variables=variables_of(self.units, by_part), variables_of_parts=by_part)
         return self.with_parts(variables=by_part)
 

@@ -11,6 +11,7 @@ from lvm_core.corpus.units import WORD, Document, Span, Unit, Units
 from lvm_core.text.sentences import find_sentences
 
 SPEAKER, QUESTION = "speaker", "question"
+VOICES = SPEAKER, QUESTION, "turn"
 """The variables whose change ends a turn."""
 
 Variables = Mapping[str, Sequence[str]]
@@ -36,7 +37,7 @@ def cut(parts: Units, variables: Variables, unit: Unit, language: str) -> Units:
     """The parts themselves where they are such units already."""
     if unit == parts.unit and _stand_as_they_are(parts):
         return parts
-    voices = [values for name in (SPEAKER, QUESTION) if (values := values_of(variables, name))]
+    voices = [values for name in VOICES if (values := values_of(variables, name))]
     found: list[tuple[int, _Stretch]] = []
     for number, document in enumerate(parts.documents):
         stretches = _joined(list(_divided(parts, number, unit, language)), parts, voices, unit)
@@ -139,7 +140,9 @@ def _corrected(sentences: list[_Stretch], document: Document) -> list[_Stretch]:
 def _analysed(stretches: list[_Stretch], document: Document) -> Iterator[_Stretch]:
     text = document.analysed
     for stretch in stretches:
-        if not document.left_out or text.startswith(document.text[stretch.start : stretch.end], stretch.start):
+        if not document.left_out or text.startswith(
+            document.text[stretch.start : stretch.end], stretch.start
+        ):
             yield stretch
         elif WORD.search(text, stretch.start, stretch.end):
             yield _trimmed(stretch, text)

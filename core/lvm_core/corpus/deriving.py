@@ -86,7 +86,7 @@ def _codes(acts: Acts, units: Units, categories: Codebook, rows: Ints | None) ->
     return with_parents(codes, categories)
 
 
-def _by_columns(acts: Acts, categories: Codebook) -> list[tuple[Mask, list[int]]]:
+def _by_columns(acts: Acts, categories: Codebook) -> list[tuple[Mask, Ints]]:
     """Each set of columns that the same acts are about, with those acts. Usually all columns are one set."""
     if not len(acts):
         return []
@@ -95,7 +95,7 @@ def _by_columns(acts: Acts, categories: Codebook) -> list[tuple[Mask, list[int]]
     alike: dict[bytes, list[int]] = {}
     for column in np.flatnonzero(within.any(axis=1)).tolist():
         alike.setdefault(within[column].tobytes(), []).append(column)
-    return [(within[columns[0]][run_of], columns) for columns in alike.values()]
+    return [(within[columns[0]][run_of], np.array(columns)) for columns in alike.values()]
 
 
 def _lines(found: Ints, rows: Ints | None) -> Ints:

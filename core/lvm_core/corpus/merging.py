@@ -15,7 +15,7 @@ from lvm_core.corpus.codebook import Codebook, name_key, with_categories
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.passages import Memo, gathered
-from lvm_core.corpus.units import Document, Unit, Units, place
+from lvm_core.corpus.units import Unit, Units
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
 
@@ -127,8 +127,9 @@ class CorpusBuilder:
                 rows[number] = row
             elif (documents[number], ids[number]) in self._parts_that_are_no_rows:
                 raise InputError(
-                    f"{place(number)}: “{ids[number]}” is in the project, but is no {self.base.unit_name} of its "
-                    "own there. Go back to the unit that it was imported in, with nothing left out, and try again."
+                    f"{place(number)}: “{ids[number]}” is in the project, but is no {self.base.unit_name} "
+                    "of its own there. Go back to the unit that it was imported in, with nothing left out, "
+                    "and try again."
                 )
         new = np.flatnonzero(rows < 0)
         rows[new] = len(self) + np.arange(len(new))
@@ -145,7 +146,11 @@ class CorpusBuilder:
         A part gets -1 if its document is here already, and cut in another way. Nothing is added to row -1.
         """
         count, known = len(self), {*self._running, *self.document_names}
-        same = {d.name for d in parts.documents if d.name in self._running and self._running[d.name].text == d.text}
+        same = {
+            d.name
+            for d in parts.documents
+            if d.name in self._running and self._running[d.name].text == d.text
+        }
         names = [parts.documents[number].name for number in parts.document_of.tolist()]
         rows = np.full(len(parts), -1)
         for number in (number for number, name in enumerate(names) if name in same):
@@ -154,9 +159,13 @@ class CorpusBuilder:
         others = [number for number, name in enumerate(names) if name not in same]
         given = ([own[number] for number in others] for own in (names, parts.ids, parts.texts))
         rows[others] = self.add_sentences(next(given), next(given), next(given), lambda _: source)
-        self._running |= {document.name: document for document in parts.documents if document.name not in known}
+        self._running |= {
+            document.name: document for document in parts.documents if document.name not in known
+        }
         kinds = list(Unit)
-        for row, start, level in zip(rows.tolist(), parts.starts.tolist(), parts.levels.tolist(), strict=True):
+        for row, start, level in zip(
+            rows.tolist(), parts.starts.tolist(), parts.levels.tolist(), strict=True
+        ):
             if row >= count:
                 self._kinds[row - len(self.base)] = kinds[level]
                 if self.document_names[row] not in known:
@@ -182,7 +191,9 @@ class CorpusBuilder:
         if memo:
             self._memos.append((memo, anchor, column, coder))
 
-    def add_memo(self, on: int | Anchor | None, text: str, column: int | None = None, coder: str = "") -> None:
+    def add_memo(
+        self, on: int | Anchor | None, text: str, column: int | None = None, coder: str = ""
+    ) -> None:
         """On a row, a stretch, a whole document (an anchor with its name alone), or only a category."""
         if text and on != -1:
             self._memos.append((text, Anchor(on) if isinstance(on, int) else on, column, coder))
@@ -206,7 +217,9 @@ class CorpusBuilder:
         rows, columns = self.add_documents(parts, source), self.add_categories(corpus.categories)
         for name, values in corpus.part_variables.items():
             self.set_variable(name, rows, values)
-        exact = [(own := self._running.get(d.name)) is not None and own.text == d.text for d in parts.documents]
+        exact = [
+            (own := self._running.get(d.name)) is not None and own.text == d.text for d in parts.documents
+        ]
         names = {document.name for document, same in zip(parts.documents, exact, strict=True) if same}
         self._corpora.append((corpus, columns, names, source))
         by_row = np.flatnonzero(~np.array(exact, bool)[parts.document_of])
@@ -228,15 +241,23 @@ class CorpusBuilder:
                 document = numbers[within]
                 return document, start, len(parts.documents[document].text) if end is None else end
             first = int(rows.starts[within])
-            return int(rows.document_of[within]), first + start, first + (len(self.texts[within]) if end is None else end)
+            return (
+                int(rows.document_of[within]),
+                first + start,
+                first + (len(self.texts[within]) if end is None else end),
+            )
 
         additions = {coder: own.copy() for coder, own in self._additions.items()}
         for coder, anchor, column, informed, source in self._marks:
             additions[coder].marks.append(Marked(*located(anchor), column, informed, source))
         memos, picks = list(self.base.memos), set(self.base.picks)
         for other, columns, names, source in self._corpora:
-            positions = np.array([numbers[d.name] if d.name in names else -1 for d in other.units.documents], int)
-            ids = {c.id: self.categories[column].id for c, column in zip(other.categories, columns, strict=True)}
+            positions = np.array(
+                [numbers[d.name] if d.name in names else -1 for d in other.units.documents], int
+            )
+            ids = {
+                c.id: self.categories[column].id for c, column in zip(other.categories, columns, strict=True)
+            }
             carried = other.carried_to(Corpus(rows, corpus.categories), positions, ids)
             for coder, coding in carried.codings.items():
                 additions[self._of(coder).coder].whole.append((coding, source))
@@ -262,8 +283,18 @@ class CorpusBuilder:
     def uncoded_chunks(self, language: str) -> Iterator[Corpus]:
         """The rows and their variables a few at a time, without ever laying out whole documents."""
         for chunk in SILENT.chunks(len(self), CHUNK):
-            units = join_sentences(self.texts[chunk], self.document_names[chunk], self.ids[chunk])
-            yield Corpus(units, variables=self._variables(chunk), language=language)
+            kept = [row for row in range(chunk.start, chunk.stop) if row not in self.left_out]
+            texts, names, ids = (
+                [own[row] for row in kept] for own in (self.texts, self.document_names, self.ids)
+            )
+            variables = {
+                name: [own[row - chunk.start] for row in kept] for name, own in self._variables(chunk).items()
+            }
+            yield Corpus(join_sentences(texts, names, ids), variables=variables, language=language)
+
+    def rows(self) -> Units:
+        """The rows so far, at the offsets that they will keep."""
+        return self._laid_out(SILENT)[0]
 
     def _of(self, coder: str) -> Additions:
         coder = coder if coder in self._additions else _namesake(coder, self.coders)
@@ -274,13 +305,17 @@ class CorpusBuilder:
     @cached_property
     def _parts_that_are_no_rows(self) -> set[tuple[str, str]]:
         parts = self.base.units.parts
-        names = [] if parts is self.base.units else [parts.documents[n].name for n in parts.document_of.tolist()]
+        names = (
+            [] if parts is self.base.units else [parts.documents[n].name for n in parts.document_of.tolist()]
+        )
         return set(zip(names, parts.ids, strict=False))
 
     def _add_by_row(self, corpus: Corpus, own: Ints, rows: Ints, columns: Ints, source: str) -> None:
         for coder, coding in corpus.codings.items():
             scores = None if coding.probabilities is None else coding.probabilities[own]
-            self.add_codes(coder, rows, columns, Coding(coding.blind[own], coding.informed[own], scores), source)
+            self.add_codes(
+                coder, rows, columns, Coding(coding.blind[own], coding.informed[own], scores), source
+            )
         for theirs, row in zip(own.tolist(), rows.tolist(), strict=True):
             self.add_memo(row, corpus.unit_memos.get(theirs, ""))
             if theirs in corpus.picked:
@@ -312,7 +347,10 @@ class CorpusBuilder:
             return corpus.with_parts(parts, by_row, unit)
         by_part, (changed, owners) = {}, parts.touching(base.units.lows, base.units.highs)
         for name, values in by_row.items():
-            own, before = list(base.part_variables.get(name) or [""] * len(base.units.parts)), base.variables.get(name)
+            own, before = (
+                list(base.part_variables.get(name) or [""] * len(base.units.parts)),
+                base.variables.get(name),
+            )
             for row, part in zip(changed.tolist(), owners.tolist(), strict=True):
                 if values[row] != (before[row] if before else ""):
                     own[part] = values[row]

@@ -48,7 +48,9 @@ def acts_for_passages(coding: Coding, marks: Acts, informed: bool) -> Acts:
     within = (marks["low"][numbers] >= units.lows[rows]) & (marks["high"][numbers] <= units.highs[rows])
     wholes = acts_of(WITHDRAW, units.lows[rows], units.highs[rows], marks["category"][numbers], informed)
     wholes = without(wholes[within], marks)
-    return joined([without(wholes, without(wholes, present)), as_kind(without(marks, present), MARK, informed)])
+    return joined(
+        [without(wholes, without(wholes, present)), as_kind(without(marks, present), MARK, informed)]
+    )
 
 
 def with_merged_category(coding: Coding, categories: Codebook, source: int, target: int) -> Coding:
@@ -56,7 +58,10 @@ def with_merged_category(coding: Coding, categories: Codebook, source: int, targ
     own, taken = (renumbered(coding.log.acts, {category: target}) for category in (target, source))
     blind = standing(taken[~taken["informed"]])
     wanted, found = joined([standing(own), standing(taken)]), standing(joined([own, blind]))
-    marks, withdrawals = as_kind(without(wanted, found), MARK, True), as_kind(without(found, wanted), WITHDRAW, True)
+    marks, withdrawals = (
+        as_kind(without(wanted, found), MARK, True),
+        as_kind(without(found, wanted), WITHDRAW, True),
+    )
     log = coding.log.followed_by(joined([taken[taken["kind"] == READ], blind, marks, withdrawals]))
     estimates = coding.estimates
     if estimates and {source, target} <= {*estimates.ids.tolist()}:

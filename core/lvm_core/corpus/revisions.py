@@ -41,7 +41,8 @@ def category_facts(categories: Codebook) -> dict[str, dict[str, object]]:
     """By identity. A parent is named by its identity too."""
     identities: dict[int | None, str] = {category.id: category.identity for category in categories}
     return {
-        c.identity: {field: getattr(c, field) for field in CATEGORY_FIELDS} | {"parent": identities.get(c.parent)}
+        c.identity: {field: getattr(c, field) for field in CATEGORY_FIELDS}
+        | {"parent": identities.get(c.parent)}
         for c in categories
     }
 
@@ -102,7 +103,10 @@ def _changes(before: Corpus, after: Corpus) -> Iterator[tuple[str, tuple[int, ..
     if before.part_variables is not after.part_variables:
         yield from ((key, None) for key in _variable_changes(before, after))
     if before.memos is not after.memos and before.units is after.units:
-        old, new = (memo_facts(replace(c, memos=tuple({*c.memos} - {*o.memos}))) for c, o in ((before, after), (after, before)))
+        old, new = (
+            memo_facts(replace(c, memos=tuple({*c.memos} - {*o.memos})))
+            for c, o in ((before, after), (after, before))
+        )
         if len(before.categories) <= len(after.categories):  # The memos of a deleted category go with it.
             yield from ((key, None) for key in {*old, *new})
 
@@ -116,7 +120,10 @@ def _category_changes(before: Corpus, after: Corpus) -> Iterator[tuple[str, tupl
         else:
             passages = (acts := all_acts(before))[acts["kind"] != READ]
             yield fact("category", identity, EXISTS), None
-            yield fact("category", identity, LAST_CODES), act_times(passages, passages["category"], category.id)
+            yield (
+                fact("category", identity, LAST_CODES),
+                act_times(passages, passages["category"], category.id),
+            )
     returned = (fact("category", identity, EXISTS) for identity in new.keys() - old.keys())
     yield from ((key, None) for key in returned if key in before.revisions)
 
@@ -128,7 +135,10 @@ def _document_changes(before: Corpus, after: Corpus) -> Iterator[tuple[str, tupl
         if (other := new.get((own.origin or own.name, own.text))) is None:
             acts = all_acts(before) if acts is None else acts
             yield fact("document", own.identity, EXISTS), None
-            yield fact("document", own.identity, LAST_CODES), act_times(acts, document_at(acts["low"]), number)
+            yield (
+                fact("document", own.identity, LAST_CODES),
+                act_times(acts, document_at(acts["low"]), number),
+            )
         elif other is not own:
             changed = (field for field in DOCUMENT_FIELDS if getattr(own, field) != getattr(other, field))
             yield from ((fact("document", own.identity, field), None) for field in changed)
@@ -151,4 +161,6 @@ def _variable_changes(before: Corpus, after: Corpus) -> Iterator[str]:
                 yield fact("variable", name)
             else:
                 yield from (fact("variable", name, parts.identity_of(document)) for document in documents)
-    yield from (key for name in new.keys() - old.keys() if (key := fact("variable", name)) in before.revisions)
+    yield from (
+        key for name in new.keys() - old.keys() if (key := fact("variable", name)) in before.revisions
+    )

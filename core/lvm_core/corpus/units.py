@@ -51,7 +51,8 @@ class Document(NamedTuple):
     @property
     def analysed(self) -> str:
         """The text with spaces for what is left out, so that offsets still hold."""
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for start, end in self.left_out:
             pieces += self.text[position:start], " " * (end - start)
             position = end
@@ -150,7 +151,7 @@ class Units:
         return [self.texts[row] for row in rows.tolist()]
 
     def overlapping(self, lows: Ints, highs: Ints, rows: Ints | None = None) -> tuple[Ints, Ints]:
-        """Each pair of a stretch, by position, and a row that it overlaps. Only these distinct rows, if given."""
+        """Each pair of a stretch, by position, and a row that it overlaps. `rows` narrows the search."""
         order, own_lows, own_highs = self._in_order if rows is None else self._ordered(rows)
         first = own_highs.searchsorted(lows, "right")
         counts = np.maximum(own_lows.searchsorted(highs, "left") - first, 0)
@@ -158,7 +159,7 @@ class Units:
         return stretches, order[np.arange(len(stretches)) + (first - bounds_of(counts)[:-1])[stretches]]
 
     def touching(self, lows: Ints, highs: Ints, rows: Ints | None = None) -> tuple[Ints, Ints]:
-        """Those `overlapping` pairs that share a word. A stray full stop at a passage's edge does not count."""
+        """Those `overlapping` pairs that share a word. A stray full stop at the edge does not count."""
         stretches, found = self.overlapping(lows, highs, rows)
         starts, ends = lows[stretches] - self.lows[found], highs[stretches] - self.lows[found]
         shares = (starts <= 0) & (highs[stretches] >= self.highs[found])

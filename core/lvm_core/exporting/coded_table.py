@@ -81,7 +81,7 @@ class _Rows:
             *("id", "document", *variables),
             *["coder"] * bool(self.layers),
             "text",
-            *[Role.MEMO.value] * bool(corpus.memos),
+            *[Role.MEMO.value] * bool(corpus.unit_memos),
             *[Role.PICKED.value] * bool(corpus.picked),
             *categories,
             *[PREFIXES[Role.PROBABILITY] + name for name in names if self.scored],
@@ -119,7 +119,7 @@ class _Rows:
             line += [values[row] for values in corpus.variables.values()]
             line += [coders[layer], sentences.texts[row]] if self.layers else [sentences.texts[row]]
             if corpus.memos:
-                line.append(corpus.memos.get(row))
+                line.append(corpus.unit_memos.get(row))
             if corpus.picked:
                 line.append(int(row in corpus.picked))
             yield line

@@ -106,7 +106,7 @@ class _Project:
         yield "</TextSource>\n"
 
     def _selection(self, row: int) -> str:
-        content = _unless_empty("Description", _text(self.corpus.memos.get(row, "")))
+        content = _unless_empty("Description", _text(self.corpus.unit_memos.get(row, "")))
         for user, (_, codes, _) in zip(self.users, self.layers, strict=True):
             for column in np.flatnonzero(codes[row] == YES).tolist():
                 content += (

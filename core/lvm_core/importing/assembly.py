@@ -103,8 +103,8 @@ class Assembly:
 
     def _renamed(self, documents: Sequence[Document]) -> list[Document]:
         """A document is the known one of its name only if it has the same text too."""
-        known, result = dict(self.builder.base.units.documents), []
-        for name, text in documents:
+        known, result = {d.name: d.text for d in self.builder.base.units.documents}, []
+        for name, text, *_ in documents:
             numbered = chain([name], (f"{name} ({number})" for number in count(2)))
             free = next(n for n in numbered if n not in known or text_key(known[n]) == text_key(text))
             if free != name:

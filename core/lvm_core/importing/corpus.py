@@ -221,5 +221,4 @@ def _only_categories(corpus: Corpus, names: Sequence[str], lists: list[str], sum
         return corpus
     others = [category.name for category in corpus.categories if name_key(category.name) not in wanted]
     summary.skip(listed(summary.sources, 3) or "The input", "not chosen", "category", others)
-    codings = {coder: c.reshaped(lambda table: table[:, keep]) for coder, c in corpus.codings.items()}
-    return replace(corpus, categories=tuple(corpus.categories[number] for number in keep), codings=codings)
+    return replace(corpus, categories=tuple(corpus.categories[number] for number in keep))

@@ -36,7 +36,7 @@ def without_copies(project: QdaProject) -> QdaProject:
     documents: list[Document] = []
     names: dict[str, int] = {}
     moved, copies = [], []
-    for number, (name, text) in enumerate(project.documents):
+    for number, (name, text, *_) in enumerate(project.documents):
         # Two people may give the same short answer.
         key = (text, *facts[number]) if len(text) < _SHORT_ANSWER else text
         moved.append(first.setdefault(key, len(documents)))

@@ -65,7 +65,7 @@ def _passage(project: Project, results: Results | None, row: int, only: int | No
         ]
     by_hand = [category for category, code in zip(corpus.categories, codes, strict=True) if code == YES]
     document = corpus.units.documents[corpus.units.document_of[row]].name
-    memo = corpus.memos.get(row, "") if project.quoted else ""
+    memo = corpus.unit_memos.get(row, "") if project.quoted else ""
     return Passage(document, stretches, by_model, None if (codes == MISSING).all() else by_hand, memo)
 
 

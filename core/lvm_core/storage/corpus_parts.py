@@ -114,7 +114,9 @@ def _unit_parts(corpus: Corpus) -> Parts:
         "text": b"".join(document.text.encode("utf-8", "surrogatepass") for document in units.documents),
         "parts": packed(np.array([parts.document_of, parts.starts, parts.ends, parts.levels]), "<i4"),
         "part ids": to_json([parts.unit, list(parts.ids)]),
-        "units": None if units is parts else packed(np.array([units.document_of, units.starts, units.ends]), "<i4"),
+        "units": None
+        if units is parts
+        else packed(np.array([units.document_of, units.starts, units.ends]), "<i4"),
         "unit ids": None if units is parts else to_json(list(units.ids)),
     }
 

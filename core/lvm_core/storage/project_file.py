@@ -194,12 +194,16 @@ class ProjectFile:
             if writing and not self._lock:
                 raise InputError(f"{self.path}: {failure}. It is not open for editing.")
             if not self.path.exists():
-                raise InputError(f"{self.path}: {failure}. The file was moved or deleted. Save it under another name.")
+                raise InputError(
+                    f"{self.path}: {failure}. The file was moved or deleted. Save it under another name."
+                )
             # Also a reader may have to write: to roll back the edit during which a window was killed.
             with explained(self.path, failure), closing(connect(self.path)) as database:
-                database.execute("PRAGMA secure_delete = ON")  # What is deleted must not travel on in the file.
+                database.execute(
+                    "PRAGMA secure_delete = ON"
+                )  # What is deleted must not travel on in the file.
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-                # The lock does not reach another user or computer, nor stop a copy from being laid over the file.
+                # The lock does not reach another user or computer, nor a copy laid over the file.
                 if self._lock and self._stamp is not None and _stamp_of(database) != self._stamp:
                     raise InputError(
                         f"{self.path}: {failure}. Another program has changed this project. "
@@ -235,7 +239,10 @@ def _is_database(path: Path) -> bool:
         return False
     with closing(connect(path)) as database:
         try:
-            return _pragma(database, "application_id") == APPLICATION_ID and _pragma(database, "quick_check(1)") == "ok"
+            return (
+                _pragma(database, "application_id") == APPLICATION_ID
+                and _pragma(database, "quick_check(1)") == "ok"
+            )
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
                 return False

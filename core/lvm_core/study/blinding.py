@@ -45,7 +45,9 @@ class Blinding:
         rows = rows[~self.has_seen(units, rows, self.coder or ANYBODY, answer)]
         added: dict[Sight, list[Span]] = {}
         for row in rows.tolist():
-            sight = Sight(name_key(self.coder or ANYBODY), answer, units.identity_of(int(units.document_of[row])))
+            sight = Sight(
+                name_key(self.coder or ANYBODY), answer, units.identity_of(int(units.document_of[row]))
+            )
             added.setdefault(sight, []).append((int(units.starts[row]), int(units.ends[row])))
         seen = {sight: with_stretches(self.seen.get(sight, ()), spans) for sight, spans in added.items()}
         return replace(self, seen={**self.seen, **seen}) if seen else self
@@ -63,7 +65,9 @@ class Blinding:
         if not spans:
             return np.zeros(len(rows), bool)
         owners, starts, ends = np.array(spans).T
-        return np.isin(rows, units.overlapping(place(owners, starts), place(owners, ends), np.unique(rows))[1])
+        return np.isin(
+            rows, units.overlapping(place(owners, starts), place(owners, ends), np.unique(rows))[1]
+        )
 
     def stays_blind(self, corpus: Corpus, rows: Ints, coder: str) -> Mask:
         """Where a code that this coder makes now, with nothing in view, owes nothing to another answer."""
@@ -73,5 +77,5 @@ class Blinding:
         return unseen
 
     def settles_blind(self, corpus: Corpus, rows: Ints) -> Mask:
-        """Where a consensus may be scored. Settling needs the coders' answers, so only the model's spoils it."""
+        """Where a consensus may be scored. It needs the coders' answers, so only the model's spoils it."""
         return ~self.has_seen(corpus.units, rows, self.coder or ANYBODY, Answer.MODEL)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -206,8 +206,7 @@ class Results:
 
     def coded_corpus(self) -> Corpus:
         """The corpus with the model as one more coder, for export."""
-        widen = partial(widened, columns=len(self.categories))
-        codings = {name: own.reshaped(widen) for name, own in self.corpus.codings.items()}
+        codings = dict(self.corpus.codings)
         codings[self.coder] = Coding.of(self.predicted, np.where(self.known, self.probabilities, np.nan))
         return replace(self.corpus, categories=self.categories, codings=codings)
 

@@ -24,20 +24,27 @@ def with_rows(project: Project, corpus: Corpus, positions: Ints | None = None) -
     quoted = tuple(dict.fromkeys(rows[np.unique(numbers, return_index=True)[1]].tolist()))
     shelved = project.shelved_audit
     if project.audit:
-        shelved = ShelvedAudit(project.audit, old.lows[: len(project.audit.frame)], old.highs[: len(project.audit.frame)])
+        shelved = ShelvedAudit(
+            project.audit, old.lows[: len(project.audit.frame)], old.highs[: len(project.audit.frame)]
+        )
     if shelved:
         shelved = ShelvedAudit(shelved.audit, moved(shelved.lows, positions), moved(shelved.highs, positions))
         shelved = _only(shelved, np.flatnonzero(shelved.lows >= 0))
     audit = shelved and _fitted(shelved, new)
-    return replace(project, corpus=corpus, quoted=quoted, audit=audit, shelved_audit=None if audit else shelved)
+    return replace(
+        project, corpus=corpus, quoted=quoted, audit=audit, shelved_audit=None if audit else shelved
+    )
 
 
 def _fitted(shelved: ShelvedAudit, units: Units) -> Audit | None:
-    """A uniform sample stays one if units drop out of it and of its frame alike, but not if they are recut."""
+    """A uniform sample stays one if units drop out of it and its frame alike, but not if they are recut."""
     rows = units.rows_at(shelved.lows, shelved.highs)
     kept = np.flatnonzero(rows >= 0)
     others = units.document_of[len(kept) :]
-    if not np.array_equal(rows[kept], np.arange(len(kept))) or np.isin(others, document_at(shelved.lows)).any():
+    if (
+        not np.array_equal(rows[kept], np.arange(len(kept)))
+        or np.isin(others, document_at(shelved.lows)).any()
+    ):
         return None
     return _only(shelved, kept).audit if len(kept) else None
 

@@ -59,7 +59,11 @@ def project_from(file: ProjectFile) -> Project:
         )
         attributes = Choices(**from_json(parts.get(_ATTRIBUTES, b"{}")))
         attributes = replace(attributes, inventory=attributes.inventory and tuple(attributes.inventory))
-        choices |= {"phrase_labels": labels, "attribute_choices": attributes, "blinding": _blinding_from(parts)}
+        choices |= {
+            "phrase_labels": labels,
+            "attribute_choices": attributes,
+            "blinding": _blinding_from(parts),
+        }
         audit = _audit_from(parts)
         if audit and (places := parts.get("audit/places")):
             lows, highs = unpacked(places, "<i8", (2, len(audit.frame)))

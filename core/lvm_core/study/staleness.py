@@ -34,7 +34,9 @@ def loses_text(before: Units, after: Units) -> bool:
     kept: dict[str, list[str]] = {}
     for document in after.documents:
         kept.setdefault(document.origin or document.name, []).append(document.text)
-    return not all(any(text.startswith(d.text) for text in kept.get(d.origin or d.name, ())) for d in before.documents)
+    return not all(
+        any(text.startswith(d.text) for text in kept.get(d.origin or d.name, ())) for d in before.documents
+    )
 
 
 def _recipe(project: Project) -> tuple[object, ...]:

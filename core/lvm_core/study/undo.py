@@ -7,7 +7,7 @@ from lvm_core.study.project import Project
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """An earlier or later project. Its codings keep their logs, which are shared, and none of their arrays."""
+    """An earlier or later project. Its codings keep their logs, which are shared, and no arrays."""
 
     label: str
     project: Project
@@ -19,7 +19,11 @@ class Step:
 
     def taken_from(self, present: Project) -> Project:
         neighbours = present.corpus.codings
-        codings = {coder: own.like(neighbours.get(coder)) for coder, own in self.project.corpus.codings.items()}
+        codings = {
+            coder: own.like(neighbours.get(coder)) for coder, own in self.project.corpus.codings.items()
+        }
         # An id that an undone category had may live on in a stored result, so it stays taken.
-        project = replace(self.project, highest_category_id=present.next_category_id - 1, blinding=present.blinding)
+        project = replace(
+            self.project, highest_category_id=present.next_category_id - 1, blinding=present.blinding
+        )
         return project.with_corpus(codings=codings)

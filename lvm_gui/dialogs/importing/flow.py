@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.importing import valueeval
 from lvm_core.models.settings import ModelSettings
-from lvm_core.study.edits.codebook import with_import
+from lvm_core.study.edits.documents import with_import
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
 from lvm_core.wording import counted

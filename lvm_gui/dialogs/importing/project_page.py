@@ -134,7 +134,7 @@ def _sample_passages(project: QdaProject) -> str:
     for document, start, end, code, coder in project.passages[
         :: len(project.passages) // _PASSAGES_SHOWN + 1
     ]:
-        name, text = project.documents[document]
+        name, text, *_ = project.documents[document]
         about = [name, coder, project.codes[code].name if code in project.codes else ""]
         half = _LONGEST_PASSAGE // 2
         is_long = end - start > _LONGEST_PASSAGE

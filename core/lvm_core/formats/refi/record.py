@@ -4,7 +4,7 @@ import base64
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,7 +48,7 @@ def record_text(corpus: Corpus, codes: Sequence[str]) -> str:
             for coder, given, _ in layers_of(corpus)
         },
         "variables": {name: list(values) for name, values in corpus.variables.items()},
-        "memos": list(corpus.memos.items()),
+        "memos": list(corpus.unit_memos.items()),
         "picked": sorted(corpus.picked),
     }
     return json.dumps(fields, ensure_ascii=False, default=int)
@@ -67,7 +67,9 @@ def parse_record(text: str, documents: Sequence[Document], source: str) -> Recor
 
 
 def _record(fields: dict, documents: Sequence[Document]) -> Record:
-    named = [Document(str(name), text) for name, (_, text) in zip(fields["names"], documents, strict=True)]
+    named = [
+        Document(str(name), text) for name, (_, text, *_) in zip(fields["names"], documents, strict=True)
+    ]
     document_of, starts, ends = np.array(fields["spans"], np.int64).reshape(3, -1)
     ids, codes, count = [*map(str, fields["ids"])], [*map(str, fields["codes"])], len(starts)
     variables = {name: [*map(str, values)] for name, values in fields["variables"].items()}
@@ -89,4 +91,7 @@ def _record(fields: dict, documents: Sequence[Document]) -> Record:
         bits = np.unpackbits(np.frombuffer(base64.b64decode(packed), np.uint8))
         read[coder] = bits[: count * len(codes)].reshape(count, len(codes)).astype(bool)
     sentences = Units(named, document_of, starts, ends, ids)
-    return Record(Corpus(sentences, (), {}, variables, memos, picked, fields["language"]), codes, read)
+    corpus = Corpus(sentences, variables=variables, language=fields["language"]).with_picked(
+        np.array([*picked], int)
+    )
+    return Record(replace(corpus, memos=tuple(corpus.memo_on(*memo) for memo in memos.items())), codes, read)

@@ -30,7 +30,9 @@ def add_category(
 ) -> Project:
     """Its id is `project.next_category_id`. It is "not coded" on all that was coded before."""
     corpus = project.corpus
-    category = Category(project.next_category_id, _free_name(corpus, name), definition, _colour(colour), (), parent)
+    category = Category(
+        project.next_category_id, _free_name(corpus, name), definition, _colour(colour), (), parent
+    )
     return _with_codebook(project, (*corpus.categories, category))
 
 
@@ -49,7 +51,9 @@ def adopt_codebook(project: Project, categories: Iterable[Category]) -> Project:
 def rename_category(project: Project, category_id: int, name: str) -> Project:
     corpus = project.corpus
     name, own = _free_name(corpus, name, category_id), corpus.categories[corpus.column_of(category_id)]
-    return project if name == own.name else _with_category(project, category_id, name=name, origin=own.identity)
+    return (
+        project if name == own.name else _with_category(project, category_id, name=name, origin=own.identity)
+    )
 
 
 @edit("Recolour category")
@@ -77,7 +81,9 @@ def set_one_of(project: Project, category_ids: Collection[int], name: str) -> Pr
 
 
 @edit("Move category")
-def move_category(project: Project, category_id: int, parent: int | None, before: int | None = None) -> Project:
+def move_category(
+    project: Project, category_id: int, parent: int | None, before: int | None = None
+) -> Project:
     """Under this parent, or to the top: before the sibling with the id `before`, or last."""
     corpus = project.corpus
     if category_id in lineage(corpus.categories, parent):
@@ -107,7 +113,9 @@ def delete_category(project: Project, category_id: int) -> Project:
         highest_category_id=project.next_category_id - 1,
     )
     kept = tuple(
-        replace(c, parent=parent) if c.parent == category_id else c for c in corpus.categories if c.id != category_id
+        replace(c, parent=parent) if c.parent == category_id else c
+        for c in corpus.categories
+        if c.id != category_id
     )
     memos = tuple(memo for memo in corpus.memos if memo.category != category_id)
     return _with_audits(project, without).with_corpus(categories=kept, memos=memos)
@@ -148,7 +156,10 @@ def merge_categories(project: Project, source_id: int, target_id: int) -> Projec
     def with_larger(audit: Audit) -> Audit:
         if not {source_id, target_id} <= {*audit.category_ids}:
             return audit
-        predictions, (first, second) = audit.predictions.copy(), map(audit.category_ids.index, (source_id, target_id))
+        predictions, (first, second) = (
+            audit.predictions.copy(),
+            map(audit.category_ids.index, (source_id, target_id)),
+        )
         predictions[:, second] = np.fmax(predictions[:, first], predictions[:, second])
         return replace(audit, predictions=predictions)
 
@@ -157,7 +168,8 @@ def merge_categories(project: Project, source_id: int, target_id: int) -> Projec
         for coder, coding in corpus.codings.items()
     }
     categories = tuple(
-        replace(c, parent=target_id) if c.parent == source_id and c.id not in line else c for c in corpus.categories
+        replace(c, parent=target_id) if c.parent == source_id and c.id not in line else c
+        for c in corpus.categories
     )
     memos = gathered(m._replace(category=target_id) if m.category == source_id else m for m in corpus.memos)
     kept = (rule for rule in rules if rule.category != target_id or (source_id, rule.word) in rules)
@@ -165,7 +177,9 @@ def merge_categories(project: Project, source_id: int, target_id: int) -> Projec
         with_rules(project.with_corpus(categories=categories, codings=codings, memos=memos), kept),
         thresholds={key: value for key, value in project.thresholds.items() if key != target_id},
     )
-    project = set_examples(target_id, (*target.examples, *source.examples)).change(_with_audits(project, with_larger))
+    project = set_examples(target_id, (*target.examples, *source.examples)).change(
+        _with_audits(project, with_larger)
+    )
     project = delete_category(source_id).change(project)
     return project.with_corpus(revisions=note_merge(corpus.revisions, source, target))
 

@@ -32,7 +32,9 @@ def set_code(project: Project, row: int, coder: str, category_id: int, value: bo
 
 
 @edit("Answer for one category")
-def answer(project: Project, rows: ArrayLike, coder: str, category_id: int, value: bool, blind: bool) -> Project:
+def answer(
+    project: Project, rows: ArrayLike, coder: str, category_id: int, value: bool, blind: bool
+) -> Project:
     """For coding search hits, or a review: the units' other categories stay as they are."""
     rows = np.unique(np.asarray(rows, np.int64))
     codes = _chosen(project.corpus, _codes_by(project.corpus, check_human(coder), rows), category_id, value)
@@ -58,7 +60,11 @@ def mark_passage(
     def marked(coding: Coding) -> Acts:
         acts = acts_for_passages(coding, marks, informed)
         places = corpus.units.lows[rows], corpus.units.highs[rows]
-        return joined([readings_of(*places, ids_of(corpus.categories), read, informed), acts]) if len(acts) else acts
+        return (
+            joined([readings_of(*places, ids_of(corpus.categories), read, informed), acts])
+            if len(acts)
+            else acts
+        )
 
     project = _with_acts(project, coder, marked)
     codes = _chosen(corpus, _codes_by(project.corpus, coder, rows), category_id, True)
@@ -167,7 +173,7 @@ def _read(corpus: Corpus, coder: str, rows: Ints) -> Codes:
 
 
 def _chosen(corpus: Corpus, codes: Codes, category_id: int, value: bool) -> Codes:
-    """The codes with this one. A yes is a no to the others of its "one of" set, and of its ancestors' sets."""
+    """With this code. A yes is a no to the others of its "one of" set, and of its ancestors' sets."""
     column = corpus.column_of(category_id)
     if value:
         codes[:, _rivals(corpus.categories, column)] = NO
@@ -192,7 +198,9 @@ def _with_codes(project: Project, coder: str, rows: Ints, codes: Codes, blind: M
 
     def acts(coding: Coding) -> Acts:
         kinds = [(own, informed) for own, informed in ((blind, False), (~blind, True)) if own.any()]
-        return joined(acts_for_codes(coding, categories, rows[own], codes[own], informed) for own, informed in kinds)
+        return joined(
+            acts_for_codes(coding, categories, rows[own], codes[own], informed) for own, informed in kinds
+        )
 
     return _with_acts(project, coder, acts)
 

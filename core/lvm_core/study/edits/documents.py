@@ -27,7 +27,8 @@ def with_import(project: Project, extended: Corpus) -> Project:
     ids |= {c.id: number for number, c in enumerate(extended.categories[own:], project.next_category_id)}
     if any(old != new for old, new in ids.items()):
         categories = tuple(
-            replace(c, id=ids[c.id], parent=None if c.parent is None else ids[c.parent]) for c in extended.categories
+            replace(c, id=ids[c.id], parent=None if c.parent is None else ids[c.parent])
+            for c in extended.categories
         )
         positions = np.arange(len(extended.units.documents))
         extended = extended.carried_to(replace(extended, categories=categories, codings={}), positions, ids)
@@ -58,7 +59,10 @@ def split_sentence(project: Project, document: int, offset: int) -> Project:
 def join_with_next(project: Project, row: int) -> Project:
     units = _sentences(project).units
     document = int(units.document_of[row])
-    own, later = units.documents[document], units.rows_of(document)[units.rows_of(document) > row][:1].tolist()
+    own, later = (
+        units.documents[document],
+        units.rows_of(document)[units.rows_of(document) > row][:1].tolist(),
+    )
     if not later or WORD.search(own.text, int(units.ends[row]), int(units.starts[later[0]])):
         raise InputError("No sentence follows straight after this one in its document.")
     for name, values in project.corpus.variables.items():

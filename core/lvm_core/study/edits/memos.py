@@ -12,3 +12,8 @@ def set_memo(project: Project, memo: Memo) -> Project:
     memos = {own.subject: own for own in old} | {memo.subject: memo}
     new = tuple(own for own in memos.values() if own.text)
     return project if new == old else project.with_corpus(memos=new)
+
+
+@edit("Edit memo")
+def set_unit_memo(project: Project, row: int, text: str, coder: str = "") -> Project:
+    return set_memo(project.corpus.memo_on(row, text, coder)).change(project)

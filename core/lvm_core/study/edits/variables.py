@@ -22,9 +22,13 @@ from lvm_core.study.rows import with_rows
 def set_values(project: Project, name: str, by_document: Mapping[int, str]) -> Project:
     """Give whole documents a value; a blank removes it. A name that is new makes a new variable."""
     corpus, owners = project.corpus, project.corpus.units.parts.document_of
-    name = next((own for own in corpus.variables if name_key(own) == name_key(name)), None) or _free(corpus, name)
+    name = next((own for own in corpus.variables if name_key(own) == name_key(name)), None) or _free(
+        corpus, name
+    )
     parts = np.flatnonzero(np.isin(owners, [*by_document]))
-    changed = corpus.with_values(name, parts, [by_document[owner].strip() for owner in owners[parts].tolist()])
+    changed = corpus.with_values(
+        name, parts, [by_document[owner].strip() for owner in owners[parts].tolist()]
+    )
     return project if changed.part_variables == corpus.part_variables else with_rows(project, changed)
 
 
@@ -72,17 +76,25 @@ def fields_in_name(name: str, variables: Sequence[str], separator: str = "_") ->
 def band(project: Project, name: str, new_name: str, edges: Sequence[float]) -> Project:
     """A new variable. Each edge is the lowest number of a band, and what is no number stays missing."""
     corpus, edges = project.corpus, sorted({*edges})
-    numbers = {value: number for value in {*corpus.part_variables[name]} if (number := number_in(value)) is not None}
+    numbers = {
+        value: number for value in {*corpus.part_variables[name]} if (number := number_in(value)) is not None
+    }
     if not numbers or not edges:
-        raise InputError("Say where the bands begin, as in 30, 45, 60." if numbers else f"“{name}” has no numbers.")
+        raise InputError(
+            "Say where the bands begin, as in 30, 45, 60." if numbers else f"“{name}” has no numbers."
+        )
     labels = band_labels(edges, all(float(number).is_integer() for number in (*numbers.values(), *edges)))
     bands = {value: labels[bisect_right(edges, number)] for value, number in numbers.items()}
     values = [bands.get(value, "") for value in corpus.part_variables[name]]
-    return with_rows(project, corpus.with_variables({**corpus.part_variables, _free(corpus, new_name): values}))
+    return with_rows(
+        project, corpus.with_variables({**corpus.part_variables, _free(corpus, new_name): values})
+    )
 
 
 def band_labels(edges: Sequence[float], whole: bool) -> list[str]:
-    inner = (f"{a:.10g} to {b - 1:.10g}" if whole else f"{a:.10g} to under {b:.10g}" for a, b in pairwise(edges))
+    inner = (
+        f"{a:.10g} to {b - 1:.10g}" if whole else f"{a:.10g} to under {b:.10g}" for a, b in pairwise(edges)
+    )
     return [f"under {edges[0]:.10g}", *inner, f"{edges[-1]:.10g} and over"]
 
 
@@ -97,7 +109,10 @@ def number_in(value: str) -> float | None:
 
 
 def _free(corpus: Corpus, name: str, own: str | None = None) -> str:
-    key, taken = name_key(name), [*(c.name for c in corpus.categories), *(v for v in corpus.variables if v != own)]
+    key, taken = (
+        name_key(name),
+        [*(c.name for c in corpus.categories), *(v for v in corpus.variables if v != own)],
+    )
     if not key:
         raise InputError("A variable needs a name.")
     if RESERVED.fullmatch(key) or key in map(name_key, taken):
