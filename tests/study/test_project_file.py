@@ -15,6 +15,7 @@ from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
 from lvm_core.storage import project_file
 from lvm_core.storage.corpus_parts import read_project_corpus, write_project_corpus
+from lvm_core.storage.database import connect, uri_of
 from lvm_core.study.edits import coding as edits_coding
 from lvm_core.study.edits.memos import set_unit_memo
 from lvm_core.study.opening import open_study
