@@ -200,7 +200,7 @@ def test_a_namesake_of_a_known_document_is_numbered_unless_it_is_the_same(read, 
     known = read(save("talk.txt", "First.")).corpus
     assert len(read(save("talk.txt", "First."), known=known).corpus) == 1
     corpus = read(save("talk.txt", "Second."), known=known).corpus
-    assert corpus.units.documents == [("talk", "First."), ("talk (2)", "Second.")]
+    assert [d[:2] for d in corpus.units.documents] == [("talk", "First."), ("talk (2)", "Second.")]
 
 
 def test_stop_words_lose_their_comments(save):

@@ -105,7 +105,7 @@ def test_contradictions_are_errors(rows, message, read):
 
 def test_a_document_named_only_on_its_first_row(read):
     corpus = read("document,text\nd,One.\n,Two.\ne,Three.\n,Four.\n").corpus
-    assert [tuple(document) for document in corpus.units.documents] == [
+    assert [document[:2] for document in corpus.units.documents] == [
         ("d", "One. Two."),
         ("e", "Three. Four."),
     ]
