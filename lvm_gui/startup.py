@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from lvm_gui.actions.file import open_paths
 from lvm_gui.dialogs.messages import show_error
+from lvm_gui.main_window import MainWindow
 from lvm_gui.preferences import preferences
 from lvm_gui.theme import theme
 from lvm_gui.window import Window
@@ -45,7 +46,7 @@ def run(files: Sequence[Path]) -> int:
 def start() -> Window:
     sys.setswitchinterval(_SWITCH_SECONDS)
     theme.install(str(preferences().value("appearance", "system")))
-    window = Window()
+    window = MainWindow()
     window.show()
     _collect_garbage_on_this_thread(window)
     QTimer.singleShot(_WARM_UP_MS, window, lambda: _warm_up(window))

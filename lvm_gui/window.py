@@ -1,13 +1,12 @@
-"""The main window: it arranges the parts, and leaves the doing to the actions."""
+"""The window's parts and their layout. The actions work on it, and `main_window` joins the two."""
 
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QByteArray, QPoint, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QSizePolicy, QSplitter, QStackedWidget
 
-from lvm_gui.actions import code, edit, file, help, model, view
-from lvm_gui.actions.menus import Menus
 from lvm_gui.dialogs.messages import show_error
 from lvm_gui.documents import Documents
 from lvm_gui.preferences import preferences
@@ -17,20 +16,14 @@ from lvm_gui.status import ModelStatus, TaskStatus
 from lvm_gui.theme import ICONS, theme
 from lvm_gui.training import Training
 from lvm_gui.welcome import Welcome
-from lvm_gui.widgets.basics import with_role
 from lvm_gui.workspace import Workspace
 
 _NOTICE_MS = 12_000
-_TOOLS = "train", "add", "coding", "codebook", "export", "report"
 
 
 class Window(QMainWindow):
-    # The actions refer to these, and this module to the actions, so their types cannot be inferred.
-    workspace: Workspace
-    training: Training
-    documents: Documents
-    reader: Reader
-    side: SidePanels
+    files_dropped = Signal(list)
+    menus: Any
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,10 +35,9 @@ class Window(QMainWindow):
         self.welcome, self.documents = Welcome(workspace), Documents(workspace)
         self.reader, self.side = Reader(workspace), SidePanels(workspace)
         self._arrange()
-        self.menus = Menus(self, [file.MENU, edit.MENU, code.MENU, model.MENU, view.MENU, help.MENU])
+        self.commands: dict[str, QAction] = {}
+        """The menus' entries, by the names of their actions."""
         self._add_bars()
-        self.welcome.project_chosen.connect(lambda path: file.open_paths(self, [path]))
-        self.reader.view.menu_wanted.connect(self._show_sentence_menu)
         workspace.opened.connect(self._show_project)
         workspace.tasks.failed.connect(lambda error: show_error(self, error))
         workspace.noticed.connect(lambda text: self.statusBar().showMessage(text, _NOTICE_MS))
@@ -73,9 +65,8 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        file.open_paths(
-            self, [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        )
+        urls = event.mimeData().urls()
+        self.files_dropped.emit([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def _arrange(self) -> None:
         self._columns = QSplitter(childrenCollapsible=False, handleWidth=1)
@@ -93,9 +84,6 @@ class Window(QMainWindow):
         self.toolbar = toolbar = self.addToolBar("Main")
         toolbar.setMovable(False)
         toolbar.hide()
-        toolbar.addActions([self.menus.actions[name] for name in _TOOLS])
-        if train := toolbar.widgetForAction(self.menus.actions["train"]):
-            with_role(train, "primary")
         self.model_status, self.task_status = ModelStatus(self.workspace), TaskStatus(self.workspace)
         self.model_status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         toolbar.addWidget(self.model_status)
@@ -120,9 +108,3 @@ class Window(QMainWindow):
         self.show_title()
         self.workspace.show_document(0)
         self.reader.view.setFocus()
-        self.menus.refresh()
-
-    def _show_sentence_menu(self, position: QPoint) -> None:
-        menu = code.sentence_menu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(position)

@@ -1,7 +1,6 @@
 """The Edit menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
@@ -14,19 +13,17 @@ from lvm_gui.actions.menus import (
     open_dialog,
 )
 from lvm_gui.widgets.pictures import ask_and_save_picture
-
-if TYPE_CHECKING:
-    from lvm_gui.window import Window
+from lvm_gui.window import Window
 
 _Key = QKeySequence.StandardKey
 
 
-def _copy(window: "Window") -> None:
+def _copy(window: Window) -> None:
     if (row := window.workspace.row) is not None:
         QGuiApplication.clipboard().setText(window.workspace.corpus.units.texts[row])
 
 
-def _save_picture(window: "Window", selected: bool) -> None:
+def _save_picture(window: Window, selected: bool) -> None:
     ask_and_save_picture(window, "Passage", *window.reader.view.picture(selected))
 
 

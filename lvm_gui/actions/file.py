@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -20,9 +19,7 @@ from lvm_gui.dialogs.files import ask_for_files, ask_for_folder, ask_where_to_sa
 from lvm_gui.dialogs.messages import confirm
 from lvm_gui.preferences import recent_projects, remember_project
 from lvm_gui.widgets.basics import literal
-
-if TYPE_CHECKING:
-    from lvm_gui.window import Window
+from lvm_gui.window import Window
 
 _TABLES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
 _ABOUT_THE_EXAMPLE = (
@@ -31,7 +28,7 @@ _ABOUT_THE_EXAMPLE = (
 _Key = QKeySequence.StandardKey
 
 
-def open_paths(window: "Window", paths: Sequence[Path], add: bool | None = None) -> None:
+def open_paths(window: Window, paths: Sequence[Path], add: bool | None = None) -> None:
     """Open a project, apply a model, or import anything else. `add` is None to let the files decide."""
     models = [path for path in paths if path.suffix.lower() == model_file.SUFFIX]
     others = [path for path in paths if path not in models]
@@ -43,14 +40,14 @@ def open_paths(window: "Window", paths: Sequence[Path], add: bool | None = None)
         open_dialog("importing.flow:start_import", window, others, add)
 
 
-def _open_project(window: "Window", path: Path) -> None:
+def _open_project(window: Window, path: Path) -> None:
     current = window.workspace.study.path
     if not (current and path.exists() and path.samefile(current)):
         _open(window, partial(opening.open_study, path), keep=True)
 
 
 def _open(
-    window: "Window",
+    window: Window,
     work: Callable[[Progress], tuple[Study, Run | None]],
     keep: bool,
     then: Callable[[], object] = lambda: None,
@@ -67,7 +64,7 @@ def _open(
     )
 
 
-def _open_example(window: "Window") -> None:
+def _open_example(window: Window) -> None:
     def introduce() -> None:
         window.reader.view.step_to_code(1)
         window.workspace.noticed.emit(_ABOUT_THE_EXAMPLE)
@@ -75,25 +72,25 @@ def _open_example(window: "Window") -> None:
     _open(window, opening.open_example, keep=False, then=introduce)
 
 
-def _start_ready(window: "Window") -> None:
+def _start_ready(window: Window) -> None:
     model.use_ready_model(window, partial(_add_files, window))
 
 
-def _start_coding(window: "Window") -> None:
+def _start_coding(window: Window) -> None:
     window.workspace.open(Study.new())
     window.workspace.requested.emit("codebook")
 
 
-def _add_files(window: "Window") -> None:
+def _add_files(window: Window) -> None:
     open_paths(window, ask_for_files(window, "Add documents or codes"), add=True)
 
 
-def _add_folder(window: "Window") -> None:
+def _add_folder(window: Window) -> None:
     if folder := ask_for_folder(window, "Add a folder of documents"):
         open_paths(window, [folder], add=True)
 
 
-def _list_recent(window: "Window", menu: QMenu) -> None:
+def _list_recent(window: Window, menu: QMenu) -> None:
     unnamed = recoverable()
     entries = [(path.name, path) for path in recent_projects()]
     entries += [(f"Unnamed, {found.modified:%d %B %H:%M}: {found.summary}", found.path) for found in unnamed]
@@ -106,7 +103,7 @@ def _list_recent(window: "Window", menu: QMenu) -> None:
         menu.addAction("None yet").setEnabled(False)
 
 
-def _delete_unnamed(window: "Window") -> None:
+def _delete_unnamed(window: Window) -> None:
     unnamed = recoverable()
     listed = "\n".join(found.summary for found in unnamed[:10])
     if confirm(
@@ -116,14 +113,14 @@ def _delete_unnamed(window: "Window") -> None:
             found.path.unlink()
 
 
-def _save(window: "Window") -> None:
+def _save(window: Window) -> None:
     if window.workspace.study.path:
         window.workspace.noticed.emit("Every change is saved as you make it.")
     else:
         _save_as(window)
 
 
-def _save_as(window: "Window") -> None:
+def _save_as(window: Window) -> None:
     study = window.workspace.study
 
     def saved(path: Path) -> None:
@@ -135,14 +132,14 @@ def _save_as(window: "Window") -> None:
         window.workspace.tasks.start(lambda _: study.save_as(path), lambda _: saved(path))
 
 
-def _export_codes(window: "Window") -> None:
+def _export_codes(window: Window) -> None:
     workspace = window.workspace
     kinds = {**_TABLES, ".qdpx": "Project for NVivo, MAXQDA or ATLAS.ti"}
     if path := ask_where_to_save(window, "Export the codes", f"{_name(window)} codes", kinds):
         _export(window, path, partial(exporting.export_codes, path, workspace.corpus, workspace.results))
 
 
-def _export_triggers(window: "Window") -> None:
+def _export_triggers(window: Window) -> None:
     results = window.workspace.results
     if results and (
         path := ask_where_to_save(window, "Export the triggers", f"{_name(window)} triggers", _TABLES)
@@ -150,13 +147,13 @@ def _export_triggers(window: "Window") -> None:
         _export(window, path, partial(exporting.export_triggers, path, results))
 
 
-def _export(window: "Window", path: Path, work: Callable[[Progress], None]) -> None:
+def _export(window: Window, path: Path, work: Callable[[Progress], None]) -> None:
     window.workspace.tasks.start(
         work, lambda _: window.workspace.noticed.emit(f"Wrote {path.name}."), title="Exporting"
     )
 
 
-def _name(window: "Window") -> str:
+def _name(window: Window) -> str:
     path = window.workspace.study.path
     return path.stem if path else "Study"
 

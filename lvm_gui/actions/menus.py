@@ -3,25 +3,23 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from lvm_gui.widgets.basics import literal, tooltip
+from lvm_gui.window import Window
 
-if TYPE_CHECKING:
-    from lvm_gui.window import Window
-
-Condition = Callable[["Window"], object]
+Condition = Callable[[Window], object]
 _MAC_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
 
 
 class Action(NamedTuple):
     name: str
-    text: str | Callable[["Window"], str]
+    text: str | Callable[[Window], str]
     """Empty for an action in no menu. A function's text is shown as it is, ampersands included."""
-    run: Callable[["Window"], object]
+    run: Callable[[Window], object]
     shortcut: str | QKeySequence.StandardKey = ""
     """Several are joined by "; "."""
     enabled: Condition = lambda window: True
@@ -33,11 +31,11 @@ class Action(NamedTuple):
 
 class Menu(NamedTuple):
     title: str
-    entries: Sequence["Action | Menu | None"] | Callable[["Window", QMenu], None]
+    entries: Sequence["Action | Menu | None"] | Callable[[Window, QMenu], None]
     """None is a separator. A function fills the menu each time that it opens."""
 
 
-def open_dialog(name: str, window: "Window", *arguments: object) -> None:
+def open_dialog(name: str, window: Window, *arguments: object) -> None:
     """Import a function of `lvm_gui.dialogs` in the background, and call it with window and workspace."""
     window.workspace.tasks.start(
         lambda _: resolve_name(f"lvm_gui.dialogs.{name}"),
@@ -45,27 +43,27 @@ def open_dialog(name: str, window: "Window", *arguments: object) -> None:
     )
 
 
-def has_project(window: "Window") -> bool:
+def has_project(window: Window) -> bool:
     return window.has_project
 
 
-def has_sentences(window: "Window") -> bool:
+def has_sentences(window: Window) -> bool:
     return len(window.workspace.corpus) > 0
 
 
-def has_results(window: "Window") -> bool:
+def has_results(window: Window) -> bool:
     return window.workspace.visible_results is not None
 
 
-def has_selection(window: "Window") -> bool:
+def has_selection(window: Window) -> bool:
     return window.workspace.row is not None
 
 
 class Menus:
-    def __init__(self, window: "Window", menus: Sequence[Menu]) -> None:
+    def __init__(self, window: Window, menus: Sequence[Menu]) -> None:
         self._window = window
         self._described: list[Action] = []
-        self.actions: dict[str, QAction] = {}
+        self.actions = window.commands
         for menu in menus:
             self._fill(window.menuBar().addMenu(menu.title), menu)
         workspace = window.workspace
@@ -95,7 +93,7 @@ class Menus:
             else:
                 (widget if entry.text else self._window).addAction(self._make(entry))
 
-    def _refill(self, widget: QMenu, fill: Callable[["Window", QMenu], None]) -> None:
+    def _refill(self, widget: QMenu, fill: Callable[[Window, QMenu], None]) -> None:
         widget.clear()
         fill(self._window, widget)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lvm_core.formats.model_file import SUFFIX, write_model
 from lvm_core.study.study import Study
@@ -11,10 +10,8 @@ from lvm_gui.actions.menus import Action, Menu, has_project, has_results, open_d
 from lvm_gui.dialogs.files import ask_for_file, ask_where_to_save
 from lvm_gui.dialogs.messages import inform
 from lvm_gui.training import CONTEXT_MODEL
+from lvm_gui.window import Window
 from lvm_resources import RESOURCES
-
-if TYPE_CHECKING:
-    from lvm_gui.window import Window
 
 _READY_MODEL = RESOURCES / "models" / "schwartz.lvm"
 _READY_CONTEXT_MODEL = RESOURCES / "models" / "schwartz-context.lvm"
@@ -24,13 +21,13 @@ _ABOUT_THE_READY_MODEL = (
 )
 
 
-def use_model(window: "Window", path: Path, then: Callable[[], object] = lambda: None) -> None:
+def use_model(window: Window, path: Path, then: Callable[[], object] = lambda: None) -> None:
     if not window.has_project:
         window.workspace.open(Study.new())
     window.training.use_model(path, then)
 
 
-def use_ready_model(window: "Window", then: Callable[[], object] = lambda: None) -> None:
+def use_ready_model(window: Window, then: Callable[[], object] = lambda: None) -> None:
     def introduce() -> None:
         window.workspace.noticed.emit(_ABOUT_THE_READY_MODEL)
         then()
@@ -38,12 +35,12 @@ def use_ready_model(window: "Window", then: Callable[[], object] = lambda: None)
     use_model(window, _READY_MODEL, introduce)
 
 
-def _open_model(window: "Window") -> None:
+def _open_model(window: Window) -> None:
     if path := ask_for_file(window, "Open a model", f"Models (*{SUFFIX})"):
         use_model(window, path)
 
 
-def _save_model(window: "Window") -> None:
+def _save_model(window: Window) -> None:
     workspace, results = window.workspace, window.workspace.results
     if results and (path := ask_where_to_save(window, "Save the model", "Model", {SUFFIX: "Model"})):
         workspace.tasks.start(
@@ -54,17 +51,17 @@ def _save_model(window: "Window") -> None:
         )
 
 
-def _describe_model(window: "Window") -> None:
+def _describe_model(window: Window) -> None:
     if results := window.workspace.results:
         inform(window, "\n\n".join(results.description()))
 
 
-def _train_earlier(window: "Window") -> None:
+def _train_earlier(window: Window) -> None:
     if (earlier := window.workspace.earlier) and earlier.run.revision is not None:
         window.training.train(earlier.run.model.settings.name)
 
 
-def _has_codes(window: "Window") -> bool:
+def _has_codes(window: Window) -> bool:
     return bool(window.workspace.corpus.truth_coders())
 
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractButton, QFileDialog
 from lvm_core.importing.corpus import read_corpus
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
+from lvm_gui.main_window import MainWindow
 from lvm_gui.theme import theme
-from lvm_gui.window import Window
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +25,7 @@ def errors():
 @pytest.fixture
 def window(qtbot, themed, errors):
     threads = set(threading.enumerate())
-    window = Window()
+    window = MainWindow()
     window.workspace.tasks.failed.connect(errors.append)
     window.training.set_automatic(False)
     window.resize(1366, 768)
