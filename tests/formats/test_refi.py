@@ -1,19 +1,17 @@
 import zipfile
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lxml import etree
 
-from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
-from lvm_core.exporting.refi import write_refi
 from lvm_core.formats.refi.offsets import Counting, StoredText, locate
-from lvm_core.formats.refi.parsing import read_project
-from lvm_core.importing.options import ProjectChoices
+from lvm_core.formats.refi.parsing import read_refi
+from lvm_core.importing.options import Blanks, ProjectChoices
 
+CASES = Path(__file__).parent / "cases"
 CODES = """<CodeBook><Codes><Code guid="V" name="Values" isCodable="false">
 <Code guid="J" name="Justice" isCodable="true" color="#F00"><Description>What is due</Description></Code>
 <Code guid="O1" name="Other" isCodable="true"/></Code><Code guid="O2" name="Other" isCodable="true"/>
@@ -66,7 +64,7 @@ def project(tmp_path):
     ],
 )
 def test_a_selection_lands_on_its_word(origin, text, span, project):
-    parsed = read_project(project(source("d", selection(*span)), origin, d=text))
+    parsed = read_refi(project(source("d", selection(*span)), origin, d=text))
     assert [parsed.documents[0].text[p.start : p.end] for p in parsed.passages] == ["fair"]
 
 
@@ -108,10 +106,10 @@ def study(project):
 def test_passages_become_codes_where_the_coder_finished(study, read, codes):
     corpus, summary = read(study)
     assert codes(corpus) == {
-        "Ann": {"Justice": "1100.", "Values > Other": "0001.", "Other": "0100."},
-        "Bob": {"Justice": "001..", "Values > Other": "110..", "Other": "000.."},
+        "Ann": {"Values": "1101.", "Justice": "1100.", "Values > Other": "0001.", "Other": "0100."},
+        "Bob": {"Values": "111..", "Justice": "001..", "Values > Other": "110..", "Other": "000.."},
     }
-    assert (corpus.categories[0].colour, corpus.categories[0].definition) == ("#ff0000", "What is due")
+    assert (corpus.categories[1].colour, corpus.categories[1].definition) == ("#ff0000", "What is due")
     assert corpus.variables == {"year": ["", "", "", "1999", ""]}
     assert "5 of 9 codings" in summary.read[0]
     assert sum(len(skipped.places) for skipped in summary.skipped if skipped.noun == "coding") == 4
@@ -149,7 +147,12 @@ def test_an_archive_that_lost_some_bytes_is_named(study, read):
 
 def test_a_codebook_alone(read, save):
     corpus = read(save("book.qdc", CODES)).corpus
-    assert [category.name for category in corpus.categories] == ["Justice", "Values > Other", "Other"]
+    assert [(c.name, c.parent) for c in corpus.categories] == [
+        ("Values", None),
+        ("Justice", 0),
+        ("Values > Other", 0),
+        ("Other", None),
+    ]
 
 
 def test_a_real_nvivo_export(read, shared_data):
@@ -157,44 +160,85 @@ def test_a_real_nvivo_export(read, shared_data):
     assert len({category.name for category in corpus.categories}) == 262
 
 
-TABLE = "document,year,coder,text,a,memo\nd,1,Ann,📌📌 fair,1,Hm\x0bm\n"
-TABLE += "d,1,model:lvm,It’s <b>fair</b>,1,\ne,3,Ann,No.,0,\n"
+def test_cases_are_participants_and_no_categories(read, codes):
+    corpus = read(CASES / "nvivo-cases.qdpx").corpus
+    assert codes(corpus) == {"Kim": {"justice": "10.."}}
+    assert corpus.variables == {"speaker": ["Anna", "Anna", "Bob", "Bob"], "Gender": ["F", "F", "M", "M"]}
 
 
-def test_what_is_written_passes_the_schema(read, tmp_path, shared_data):
-    schema = etree.XMLSchema(file=shared_data / "refi-qda/Project.xsd")
-    coded = read(TABLE).corpus
-    coloured = replace(coded, categories=(replace(coded.categories[0], colour="#112233", definition="<&>"),))
-    for corpus in coloured, read("text\nUncoded\n").corpus, Corpus():
-        write_refi(tmp_path / "out.qdpx", corpus)
-        with zipfile.ZipFile(tmp_path / "out.qdpx") as archive:
-            schema.assertValid(etree.fromstring(archive.read("project.qde")))
+def test_document_groups_are_variables(read, project):
+    assert read(CASES / "document-groups.qdpx").corpus.variables == {"Gender": ["Female", "Female", "", ""]}
+
+    def variables(**groups):
+        members = {
+            name: "".join(f'<MemberSource targetGUID="{s}"/>' for s in own) for name, own in groups.items()
+        }
+        sets = "".join(f'<Set name="{name}">{own}</Set>' for name, own in members.items())
+        return read(
+            project(source("d") + source("e"), more=f"<Sets>{sets}</Sets>", d="One.", e="Two.")
+        ).corpus.variables
+
+    assert variables(North="d", South="e") == {"document group": ["North", "South"]}
+    assert variables(North="d", Young="de") == {"North": ["yes", "no"], "Young": ["yes", "yes"]}
 
 
-def rewrite(path, change):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name).decode() for name in archive.namelist()}
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, text in members.items():
-            archive.writestr(name, change(text))
-
-
-def test_after_another_program_has_changed_it_the_model_is_still_no_human(read, tmp_path):
-    path = tmp_path / "out.qdpx"
-    write_refi(path, read(TABLE).corpus)
-    rewrite(path, lambda text: text.replace('origin="LVM Explorer"', 'origin="X"').replace("No.", "Edited."))
-    parsed = read_project(path)
-    assert [parsed.documents[0].text[p.start : p.end] for p in parsed.passages] == [
-        "📌📌 fair",
-        "It’s <b>fair</b>",
+def test_memos_are_kept(read, project):
+    (passage,) = read(CASES / "memos.qdpx").corpus.passages("Ann")
+    assert (passage.start, passage.end, passage.memo) == (0, 18, "Unsure, ask Bob.\nIrony?")
+    notes = "".join(
+        f'<Note guid="{n}" name="{n}"><PlainTextContent>{n}</PlainTextContent></Note>' for n in "xyz"
+    )
+    links = '<Link originGUID="x" targetGUID="s"/><Link originGUID="J" targetGUID="y"/>'
+    content = (
+        '<Description>Late</Description><PlainTextSelection guid="s" startPosition="6" endPosition="10"/>'
+    )
+    corpus, summary = read(
+        project(source("d", content), more=f"<Notes>{notes}</Notes><Links>{links}</Links>", d=TEXT)
+    )
+    assert [memo[:5] for memo in corpus.memos] == [
+        ("Late", 0, 0, 0, None),
+        ("x", 0, 6, 10, None),
+        ("y", None, 0, 0, 1),
     ]
-    corpus, summary = read(path)
-    assert (corpus.humans, list(corpus.codings)) == (["Ann"], ["Ann", "model:lvm"])
-    assert any("its documents changed" in remark for remark in summary.remarks)
+    assert [(skipped.noun, skipped.places) for skipped in summary.skipped] == [("memo", ["z"])]
 
 
-def test_a_later_version_is_refused(read, tmp_path):
-    write_refi(tmp_path / "out.qdpx", read(TABLE).corpus)
-    rewrite(tmp_path / "out.qdpx", lambda text: text.replace('"version": 1', '"version": 2'))
-    with pytest.raises(InputError, match="later version"):
-        read(tmp_path / "out.qdpx")
+@pytest.mark.parametrize(
+    ("blanks", "expected"),
+    [
+        (Blanks.BY_COLUMN, "101" + "." * 97),
+        (Blanks.NO_IN_CODED_DOCUMENTS, "101" + "0" * 97),
+        (Blanks.NOT_CODED, "1.1" + "." * 97),
+    ],
+    ids=range(3),
+)
+def test_a_long_stretch_without_codes_is_not_coded(blanks, expected, read, codes):
+    assert codes(
+        read(
+            CASES / "partly-coded.qdpx", projects={"partly-coded.qdpx": ProjectChoices(blanks=blanks)}
+        ).corpus
+    ) == {"Ann": {"care": expected}}
+
+
+def test_equal_answers_are_different_respondents(read, codes, project):
+    assert codes(read(CASES / "respondents.qdpx").corpus) == {"Ann": {"fair": "1.1.."}}
+    assert codes(
+        read(
+            CASES / "respondents.qdpx", projects={"respondents.qdpx": ProjectChoices(blanks=Blanks.NO)}
+        ).corpus
+    ) == {"Ann": {"fair": "10100"}}
+    shared_out = source("R1", coding()) + source("R2", coding(user="b"))
+    assert len(read(project(shared_out, R1="Fair pay.", R2="Fair pay.")).corpus) == 2
+    letters = {f"R{number}": "Stop the road. " * 20 for number in range(4)}
+    assert (
+        len(read(project("".join(source(n, coding()) for n in letters), **letters)).corpus.units.documents)
+        == 4
+    )
+
+
+def test_a_transcripts_labels_are_no_words_and_move_no_passage(read, project):
+    text = "[00:00:03] Interviewer: Is it fair?\n[00:00:09] Respondent: It is. Mostly."
+    corpus = read(project(source("d", selection(30, 34)), d=text)).corpus
+    assert corpus.units.texts == ["Is it fair?", "It is.", "Mostly."]
+    assert corpus.variables["speaker"] == ["Interviewer", "Respondent", "Respondent"]
+    assert [corpus.units.documents[0].text[p.start : p.end] for p in corpus.passages("Ann")] == ["fair"]

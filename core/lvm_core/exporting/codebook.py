@@ -5,7 +5,7 @@ from pathlib import Path
 from lvm_core.corpus.codebook import Codebook, outline
 from lvm_core.errors import InputError
 from lvm_core.formats.files import replacing
-from lvm_core.formats.refi.record import ORIGIN
+from lvm_core.formats.refi.project import ORIGIN
 from lvm_core.formats.refi.writing import DECLARATION, codes_xml, element, sets_xml
 from lvm_core.formats.tabular.writing import TABLE_OUTPUTS, write_table
 

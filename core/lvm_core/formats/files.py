@@ -84,6 +84,10 @@ def plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def unpacking_limit(path: Path) -> int:
+    return min(MAX_UNPACKED_BYTES, max(_ALWAYS_UNPACKED, _MOST_COMPRESSION * path.stat().st_size))
+
+
 @contextmanager
 def open_archive(path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
     """Members are only ever read into memory, and never past the size that the archive declares."""
@@ -95,7 +99,7 @@ def open_archive(path: Path, kind: str) -> Iterator[zipfile.ZipFile]:
                 raise zipfile.BadZipFile
             if any(member.flag_bits & 1 for member in members):
                 raise InputError(f"{path.name}: the file has a password. Save a copy without one.")
-            limit = min(MAX_UNPACKED_BYTES, max(_ALWAYS_UNPACKED, _MOST_COMPRESSION * path.stat().st_size))
+            limit = unpacking_limit(path)
             if (size := sum(member.file_size for member in members)) > limit:
                 raise InputError(
                     f"{path.name}: the file unpacks to {size // MEGABYTE:,} MB, and the limit for a file "

@@ -12,7 +12,7 @@ from lvm_core.formats.dictionary import read_dictionary
 from lvm_core.formats.documents.reading import file_text
 from lvm_core.formats.documents.word import WordFile
 from lvm_core.formats.files import plain_line_ends, read_text
-from lvm_core.formats.refi.parsing import read_project
+from lvm_core.formats.refi.parsing import read_refi
 from lvm_core.formats.registry import SUFFIXES, Kind
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import heading_key
@@ -40,7 +40,7 @@ _PASTED = "The text"
 def read_codebook(path: Path, encoding: str | None = None) -> Codebook:
     match path.suffix.lower():
         case ".qdc" | ".qdpx":
-            project = read_project(path, encoding)
+            project = read_refi(path, encoding)
             return checked_size(refi_categories(project.codes, project.codes), path.name)
         case ".dic":
             found = read_dictionary(path, encoding)

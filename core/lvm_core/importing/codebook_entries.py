@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lvm_core.corpus.codebook import MAX_CATEGORIES, Category, Codebook, name_key, outline
 from lvm_core.errors import InputError
-from lvm_core.formats.refi.project import Code
+from lvm_core.formats.refi.project import QdaCode
 
 
 class Entry(NamedTuple):
@@ -62,7 +62,7 @@ def linked(entries: Sequence[Entry], source: str) -> Codebook:
     return _told_apart(codebook)
 
 
-def refi_categories(codes: Mapping[str, Code], chosen: Collection[str]) -> Codebook:
+def refi_categories(codes: Mapping[str, QdaCode], chosen: Collection[str]) -> Codebook:
     """In the order of `codes`. A category's parent is the nearest chosen code above it."""
     categories: list[Category] = []
     nearest: dict[str | None, int | None] = {None: None}

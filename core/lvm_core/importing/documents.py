@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lvm_core.arrays import Ints
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Document, Units
+from lvm_core.corpus.cutting import SPEAKER
 from lvm_core.corpus.merging import CorpusBuilder, text_key
 from lvm_core.formats.documents.source import SourceDocument
 from lvm_core.formats.documents.speakers import is_interviewer
@@ -49,6 +51,7 @@ def add_documents(
     rows = builder.add_documents(sentences, "The documents")
     for name, values in _variables(documents, sentences).items():
         builder.set_variable(name, rows, values)
+    _leave_out_headings(builder, documents, sentences, rows, summary)
     known = len(sentences) - (len(builder) - before)
     summary.read.append(
         f"{counted(len(documents), 'document')} of running text: {counted(len(sentences), 'sentence')}"
@@ -60,6 +63,21 @@ def add_documents(
             f"  {counted(len(transcripts), 'transcript')}, with {counted(turns, 'turn')} by "
             f"{listed(speakers_of(transcripts), 12)}."
         )
+
+
+def _leave_out_headings(
+    builder: CorpusBuilder,
+    documents: Sequence[SourceDocument],
+    sentences: Units,
+    rows: Ints,
+    summary: Summary,
+) -> None:
+    """What stands above a transcript's first turn, nobody said."""
+    first_turns = np.array([document.turns[0].start if document.turns else 0 for document in documents])
+    above = np.flatnonzero(sentences.starts < first_turns[sentences.document_of])
+    builder.left_out.update(rows[above].tolist())
+    reason = "above the first turn, and kept in view"
+    summary.skip("Transcripts", reason, "sentence", [sentences.ids[row] for row in above.tolist()])
 
 
 def _renamed(documents: Sequence[SourceDocument], builder: CorpusBuilder, summary: Summary) -> list[Document]:
@@ -89,7 +107,7 @@ def _variables(documents: Sequence[SourceDocument], sentences: Units) -> dict[st
             values = dict(document.variables)
             if before := bisect_right(starts, sentences.starts[row]):
                 turn = document.turns[before - 1]
-                values |= {"speaker": spelling.get(name_key(turn.speaker), ""), "time": turn.time}
+                values |= {SPEAKER: spelling.get(name_key(turn.speaker), ""), "time": turn.time}
                 values["turn"] = str(before) if turn.speaker else ""
             for name, value in values.items():
                 if value:

@@ -1,218 +1,247 @@
-"""From a REFI-QDA project's passages to codes on sentences."""
+"""From a REFI-QDA project to a corpus."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, NO, YES, Codes
-from lvm_core.corpus.codebook import MAX_CATEGORIES, Category, Codebook, name_key
-from lvm_core.corpus.coding import no_codes
-from lvm_core.corpus.corpus import Corpus, Document, Units
-from lvm_core.corpus.merging import CorpusBuilder
-from lvm_core.formats.layers import PLAIN_CODER, coding_from
+from lvm_core.arrays import Ints, Mask
+from lvm_core.corpus.codebook import Codebook
+from lvm_core.corpus.coding import Coding
+from lvm_core.corpus.colours import colour_of
+from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.log import (
+    MARK,
+    NO_ACTS,
+    READ,
+    WITHDRAW,
+    Acts,
+    Log,
+    acts_of,
+    as_kind,
+    joined,
+    standing,
+    without,
+)
+from lvm_core.corpus.merging import text_key
+from lvm_core.corpus.passages import Memo, gathered
+from lvm_core.corpus.units import place
+from lvm_core.formats.layers import INFORMED, PLAIN_CODER
 from lvm_core.formats.limits import check_code_cells
 from lvm_core.formats.refi.offsets import STANDARD
-from lvm_core.formats.refi.project import Passage, QdaProject
+from lvm_core.formats.refi.project import QdaPassage, QdaProject
+from lvm_core.formats.refi.writing import fit_for_xml, shown_passages
 from lvm_core.formats.summary import Summary
-from lvm_core.importing.options import ProjectChoices
-from lvm_core.importing.passages import checked_split, rows_touched
+from lvm_core.importing.codebook_entries import refi_categories, split_examples
+from lvm_core.importing.options import Blanks, ImportOptions, ProjectChoices
+from lvm_core.importing.refi_choices import (
+    choices_for,
+    signed_passages,
+    targets_of,
+    usual_codes,
+    usual_finished,
+)
+from lvm_core.importing.refi_sources import uncoded_corpus, without_copies
+from lvm_core.importing.unread import unread_stretches
 from lvm_core.progress import Progress
-from lvm_core.text.wrapping import unwrap_in_place
-from lvm_core.wording import counted, listed
+from lvm_core.wording import counted
 
-_SHORT_ANSWER = 200
-
-
-def without_copies(project: QdaProject) -> QdaProject:
-    """Identical texts become one document, as teams may keep a copy for each coder. Names are made unique."""
-    if project.record:
-        return replace(project, documents=list(project.record.corpus.units.documents))
-    facts = defaultdict(list)
-    for fact in project.facts:
-        facts[fact.document].append(fact[1:])
-    first: dict[object, int] = {}
-    documents: list[Document] = []
-    names: dict[str, int] = {}
-    moved, copies = [], []
-    for number, (name, text, *_) in enumerate(project.documents):
-        # Two people may give the same short answer.
-        key = (text, *facts[number]) if len(text) < _SHORT_ANSWER else text
-        moved.append(first.setdefault(key, len(documents)))
-        if moved[-1] < len(documents):
-            copies.append(name)
-        else:
-            documents.append(Document(_unused(name, names), unwrap_in_place(text)))
-    remarks = [f"these have the same text as another source, and are joined with it: {listed(copies, 5)}."]
-    return replace(
-        project,
-        documents=documents,
-        passages=[passage._replace(document=moved[passage.document]) for passage in project.passages],
-        facts=[fact._replace(document=moved[fact.document]) for fact in project.facts],
-        remarks=project.remarks + remarks * bool(copies),
-    )
-
-
-def _unused(name: str, taken: dict[str, int]) -> str:
-    """The name, numbered if it is taken. `taken` holds the last number tried for each."""
-    result = name
-    while name_key(result) in taken:
-        taken[name_key(name)] += 1
-        result = f"{name} ({taken[name_key(name)]})"
-    taken[name_key(result)] = 1
-    return result
-
-
-def usual_codes(project: QdaProject, merge_children: bool) -> frozenset[str]:
-    """All codes, or the top ones for merging. Of more than a model can learn, those that are in use."""
-    codes = [c.guid for c in project.codes.values() if (c.parent is None if merge_children else c.is_codable)]
-    targets = targets_of(project, codes if merge_children else project.codes, merge_children)
-    used = {targets[passage.code] for passage in project.passages if passage.code in targets}
-    return frozenset(used if used and len(codes) > MAX_CATEGORIES and not project.record else used | {*codes})
-
-
-def targets_of(project: QdaProject, chosen: Collection[str], merge_children: bool) -> dict[str, str]:
-    """For each code whose passages count, the chosen code that they count for."""
-    targets: dict[str, str] = {}
-    for code in project.codes.values():
-        if code.guid in chosen:
-            targets[code.guid] = code.guid
-        elif merge_children and code.parent in targets:
-            targets[code.guid] = targets[code.parent]
-    return targets
-
-
-def signed_passages(project: QdaProject) -> list[Passage]:
-    """Those that a person or a model coded. If none names a coder, all are the plain coder's."""
-    signed = [passage for passage in project.passages if passage.coder]
-    return signed or [passage._replace(coder=PLAIN_CODER) for passage in project.passages]
-
-
-def usual_finished(project: QdaProject) -> frozenset[tuple[str, str]]:
-    return frozenset((p.coder, project.documents[p.document].name) for p in signed_passages(project))
+__all__ = ["without_copies"]
 
 
 def project_corpus(
-    project: QdaProject, choices: ProjectChoices, language: str, summary: Summary, progress: Progress
-) -> Corpus:
-    if project.record:
-        uncoded = project.record.corpus
-    else:
-        sentences = checked_split(project.documents, language, progress.between(0, 0.5))
-        uncoded = Corpus(sentences, variables=_variables(project, sentences), language=language)
-    chosen = usual_codes(project, choices.merge_children) if choices.codes is None else choices.codes
-    guids = [guid for guid in project.codes if guid in chosen]
-    targets = targets_of(project, chosen, choices.merge_children)
-    skipped = defaultdict(list, {key: list(places) for key, places in project.skipped.items()})
-    skipped["code", "not chosen"] = [code.name for code in project.codes.values() if code.guid not in targets]
-    given = _given(project, uncoded.units, guids, targets, skipped, progress.between(0.5, 1))
-    builder = CorpusBuilder(uncoded)
-    columns = builder.add_categories(_categories(project, guids))
-    for name, codes in _with_noes(project, uncoded.units, guids, given, choices, summary).items():
-        coder, coding = coding_from(name, codes)
-        builder.add_codes(coder, np.arange(len(uncoded)), columns, coding, project.name)
-    _account(project, len(uncoded), len(guids), skipped, summary)
-    return builder.build(language)
-
-
-def _categories(project: QdaProject, guids: Sequence[str]) -> Codebook:
-    """Codes that share a name are told apart by their parents."""
-    codes, categories = [project.codes[guid] for guid in guids], []
-    taken: dict[str, int] = {}
-    uses = Counter(name_key(code.name) for code in codes)
-    for number, code in enumerate(codes):
-        parent = project.codes[code.parent].name if code.parent and uses[name_key(code.name)] > 1 else ""
-        name = _unused(f"{parent} > {code.name}" if parent else code.name, taken)
-        categories.append(Category(number, name, code.definition, code.colour))
-    return tuple(categories)
-
-
-def _variables(project: QdaProject, sentences: Units) -> dict[str, list[str]]:
-    variables: dict[str, list[str]] = defaultdict(lambda: [""] * len(sentences))
-    for document, start, end, variable, value in project.facts:
-        for row in rows_touched(sentences, document, start, end).tolist():
-            variables[variable][row] = variables[variable][row] or value
-    return dict(variables)
-
-
-def _given(
     project: QdaProject,
-    sentences: Units,
-    guids: Sequence[str],
-    targets: dict[str, str],
-    skipped: dict[tuple[str, str], list[str]],
+    options: ImportOptions | ProjectChoices,
+    language: str,
+    summary: Summary,
     progress: Progress,
-) -> dict[str, Codes]:
-    """By coder, yes wherever a passage says so, and otherwise missing."""
-    passages, columns = signed_passages(project), {guid: number for number, guid in enumerate(guids)}
-    coders = dict.fromkeys([*(project.record.read if project.record else ()), *(p.coder for p in passages)])
-    check_code_cells(project.name, len(sentences) * len(guids) * len(coders))
-    given = {coder: no_codes(len(sentences), len(guids)) for coder in coders}
-
-    def skip(passage: Passage, reason: str) -> None:
-        skipped["coding", reason].append(f"in {project.documents[passage.document].name} at {passage.start}")
-
-    for passage in project.passages if len(passages) < len(project.passages) else ():
-        if not passage.coder:
-            skip(passage, "by a program, or by nobody")
-    for chunk in progress.chunks(len(passages), 2000, "Placing the codes"):
-        for passage in passages[chunk]:
-            if passage.code not in targets:
-                skip(
-                    passage, "of a code not chosen" if passage.code in project.codes else "of an unknown code"
-                )
-            elif passage.start < passage.end and len(rows := rows_touched(sentences, *passage[:3])):
-                given[passage.coder][rows, columns[targets[passage.code]]] = YES
-            else:
-                skip(passage, "on no sentence")
-    return given
-
-
-def _with_noes(
-    project: QdaProject,
-    sentences: Units,
-    guids: Sequence[str],
-    given: dict[str, Codes],
-    choices: ProjectChoices,
-    summary: Summary,
-) -> dict[str, Codes]:
-    """Where a coder read a sentence and did not give a code, the code is no."""
-    finished = usual_finished(project) if choices.finished is None else choices.finished
-    record, result = project.record, {}
-    for coder, codes in given.items():
-        done = np.array([(coder, document.name) in finished for document in sentences.documents], bool)
-        read = np.repeat(done[sentences.document_of, None], len(guids), axis=1)
-        if record and coder in record.read:
-            for column, guid in enumerate(guids):
-                read[:, column] = guid in record.codes and record.read[coder][:, record.codes.index(guid)]
-        else:
-            summary.remarks.append(
-                f"{project.name}: {coder} is taken to have finished {done.sum():,} of "
-                f"{counted(len(done), 'document')}. Only there does a sentence without a code count as “no”."
-            )
-        result[coder] = np.where(read & (codes == MISSING), np.int8(NO), codes)
-    return result
-
-
-def _account(
-    project: QdaProject,
-    sentences: int,
-    categories: int,
-    skipped: dict[tuple[str, str], list[str]],
-    summary: Summary,
-) -> None:
-    unused = sum(len(places) for (unit, _), places in skipped.items() if unit == "coding")
-    summary.sources.append(project.name)
-    summary.read.append(
-        f"{project.name}: {counted(len(project.documents), 'document')}, {counted(sentences, 'sentence')}, "
-        f"{categories:,} of {counted(len(project.codes), 'code')}, "
-        f"{project.coding_count - unused:,} of {counted(project.coding_count, 'coding')}."
+) -> Corpus:
+    if isinstance(options, ProjectChoices):
+        options = ImportOptions(projects={project.name: options})
+    choices = choices_for(project, options)
+    choices = replace(choices, blanks=choices.blanks or options.blanks)
+    base = (
+        project.record.corpus
+        if project.record
+        else uncoded_corpus(project, language, progress.between(0, 0.6))
     )
-    remarks = [
-        *project.remarks,
-        *[f"offsets are read as {project.counting}."] * (project.counting != STANDARD),
-    ]
-    summary.remarks += [f"{project.name}: {remark}" for remark in remarks]
-    for (unit, reason), places in skipped.items():
-        summary.skip(project.name, reason, unit, places)
+    return _Import(project, choices, base, summary).corpus(progress.between(0.6, 1))
+
+
+class _Import:
+    """The project's own codebook, passages and memos are the truth. A record adds what they cannot say."""
+
+    def __init__(self, project: QdaProject, choices: ProjectChoices, base: Corpus, summary: Summary) -> None:
+        self.project, self.choices, self.summary = project, choices, summary
+        self.skipped = defaultdict(list, {key: list(places) for key, places in project.skipped.items()})
+        chosen = usual_codes(project, choices.merge_children) if choices.codes is None else choices.codes
+        guids = [guid for guid in project.codes if guid in chosen]
+        categories, recorded = refi_categories(project.codes, chosen), {}
+        if record := project.record:
+            recorded = {record.ids[guid]: number for number, guid in enumerate(guids) if guid in record.ids}
+            categories = _as_recorded(categories, base.categories, recorded)
+        positions = np.arange(len(base.units.documents))
+        self.base = base.carried_to(replace(base, categories=categories, codings={}), positions, recorded)
+        ids = {guid: number for number, guid in enumerate(guids)}
+        self.ids = {guid: ids[to] for guid, to in targets_of(project, chosen, choices.merge_children).items()}
+        """Of the category that each code counts for."""
+        self.skipped["code", "not chosen"] = [
+            c.name for c in project.codes.values() if c.guid not in self.ids
+        ]
+        self.finished = usual_finished(project) if choices.finished is None else choices.finished
+
+    def corpus(self, progress: Progress) -> Corpus:
+        base, by_user = self.base, self._passages_by_user()
+        coders = list(dict.fromkeys([*base.codings, *(user.removesuffix(INFORMED) for user in by_user)]))
+        check_code_cells(self.project.name, len(base) * len(base.categories) * len(coders))
+        codings = {}
+        for coder in progress.over(coders, "Placing the codes"):
+            blind, informed = by_user.get(coder, []), by_user.get(coder + INFORMED, [])
+            log = (
+                base.codings[coder].log
+                if coder in base.codings
+                else Log().extended(self._readings(coder, blind))
+            )
+            for is_informed, passages in enumerate((blind, informed)):
+                log = _with_passages(log, self._marks(passages, bool(is_informed)), bool(is_informed))
+            codings[coder] = Coding.from_log(log, base.units, base.categories)
+        memos = gathered([*base.memos, *self._new_memos()])
+        self._account()
+        return replace(base, codings=codings, memos=memos)
+
+    def _skip(self, passage: QdaPassage, reason: str) -> None:
+        name = self.project.documents[passage.document].name
+        self.skipped["coding", reason].append(f"in {name} at {passage.start}")
+
+    def _passages_by_user(self) -> dict[str, list[QdaPassage]]:
+        signed, by_user = signed_passages(self.project), defaultdict(list)
+        for passage in self.project.passages if len(signed) < len(self.project.passages) else ():
+            if not passage.coder:
+                self._skip(passage, "by a program, or by nobody")
+        for passage in signed:
+            by_user[passage.coder].append(passage)
+        return by_user
+
+    def _marks(self, passages: list[QdaPassage], informed: bool) -> Acts:
+        for passage in passages:
+            if passage.code not in self.ids:
+                is_known = passage.code in self.project.codes
+                self._skip(passage, "of a code not chosen" if is_known else "of an unknown code")
+        passages = [passage for passage in passages if passage.code in self.ids]
+        marks = acts_of(MARK, *_places(passages), [self.ids[passage.code] for passage in passages], informed)
+        # A record's passages stay even where their text is left out, since it can be taken in again.
+        placed = np.full(len(marks), self.project.record is not None)
+        placed[self.base.units.parts.touching(marks["low"], marks["high"])[0]] = True
+        placed &= marks["low"] < marks["high"]
+        for number in np.flatnonzero(~placed).tolist():
+            self._skip(passages[number], "on no sentence")
+        return standing(marks[placed])
+
+    def _readings(self, coder: str, passages: list[QdaPassage]) -> Acts:
+        """The format does not say what a coder read. Any passage is evidence, even of a code not chosen."""
+        units, marked = self.base.units, np.zeros(len(self.base), bool)
+        marked[units.touching(*_places(passages))[1]] = True
+        match self.choices.blanks:
+            case Blanks.NO:
+                read = np.ones(len(units), bool)
+            case Blanks.NOT_CODED:
+                read = np.zeros(len(units), bool)
+            case Blanks.NO_IN_CODED_ROWS:
+                read = marked
+            case _:
+                read = self._finished_rows(coder, marked)
+        acts = acts_of(READ, units.lows[read], units.highs[read], 0, False)
+        acts["last_category"] = len(self.base.categories) - 1
+        return acts if self.base.categories else NO_ACTS
+
+    def _finished_rows(self, coder: str, marked: Mask) -> Mask:
+        units = self.base.units
+        done = np.array([(coder, document.name) in self.finished for document in units.documents], bool)
+        read = done[units.document_of]
+        remark = (
+            f"{self.project.name}: {coder} is taken to have read {done.sum():,} of "
+            f"{counted(len(done), 'document')}. Only there does text without a "
+            "code "
+            f"count as “no”."
+        )
+        begun = read & np.isin(units.document_of, units.document_of[marked])
+        rows = units.by_document[begun[units.by_document]]
+        if self.choices.blanks == Blanks.BY_COLUMN and len(rows):
+            unread = rows[unread_stretches(marked[rows], units.document_of[rows])]
+            read[unread] = False
+            if len(unread):
+                remark += (
+                    f" But {counted(len(unread), self.base.unit_name)} there, from "
+                    f"“{units.ids[unread[0]]}” on, are "
+                    "not coded: they lie in stretches too long to have no code at this coder's rate."
+                )
+        self.summary.remarks.append(remark)
+        return read
+
+    def _new_memos(self) -> list[Memo]:
+        """Those that the record does not have. The export may have put several of its memos in one."""
+        recorded = self.project.record.corpus.memos if self.project.record else ()
+        known = {"", *(line for memo in recorded for line in _lines(memo.text))}
+        is_signed, memos = any(passage.coder for passage in self.project.passages), []
+        for document, start, end, code, user, text in self.project.memos:
+            if document is None and code not in self.ids:
+                self.skipped["memo", "on a code not chosen"].append(text[:30])
+            elif not known.issuperset(_lines(text)):
+                coder = user.removesuffix(INFORMED) or ("" if is_signed or not code else PLAIN_CODER)
+                span = (start, end) if start < end else (0, 0)
+                category = self.ids.get(code) if document is None or start < end else None
+                memos.append(Memo(text, document, *span, category, coder))
+        return memos
+
+    def _account(self) -> None:
+        project, summary = self.project, self.summary
+        unused = sum(len(places) for (noun, _), places in self.skipped.items() if noun == "coding")
+        summary.sources.append(project.name)
+        summary.read.append(
+            f"{project.name}: {counted(len(project.documents), 'document')}, "
+            f"{counted(len(self.base), self.base.unit_name)}, "
+            f"{len(self.base.categories):,} of {counted(len(project.codes), 'code')}, "
+            f"{project.coding_count - unused:,} of {counted(project.coding_count, 'coding')}"
+            + (f", {counted(len(project.memos), 'memo')}." if project.memos else ".")
+        )
+        counting = [f"offsets are read as {project.counting}."] * (project.counting != STANDARD)
+        summary.remarks += [f"{project.name}: {remark}" for remark in (*project.remarks, *counting)]
+        for (noun, reason), places in self.skipped.items():
+            summary.skip(project.name, reason, noun, places)
+
+
+def _places(passages: list[QdaPassage]) -> tuple[Ints, Ints]:
+    documents, starts, ends = np.array([passage[:3] for passage in passages], np.int64).reshape(-1, 3).T
+    return place(documents, starts), place(documents, np.maximum(starts, ends))
+
+
+def _lines(text: str) -> list[str]:
+    return [*map(text_key, fit_for_xml(text).splitlines())]
+
+
+def _with_passages(log: Log, wanted: Acts, informed: bool) -> Log:
+    """With what another program has added and removed since the export. A new log gains everything."""
+    present = shown_passages(log.acts)[informed]
+    if not len(present):
+        return log.followed_by(wanted)
+    return log.followed_by(
+        joined([as_kind(without(present, wanted), WITHDRAW, informed), without(wanted, present)])
+    )
+
+
+def _as_recorded(categories: Codebook, recorded: Codebook, ids: dict[int, int]) -> Codebook:
+    """In the order that they had, and exactly as they were wherever the project still says the same."""
+    earlier = {ids[category.id]: category for category in recorded if category.id in ids}
+    restored = []
+    for new in (*(categories[number] for number in earlier), *(c for c in categories if c.id not in earlier)):
+        if (old := earlier.get(new.id)) is not None:
+            new = replace(
+                new,
+                colour=old.colour if new.colour == colour_of(old).lower() else new.colour,
+                examples=old.examples
+                if new.examples == split_examples("; ".join(old.examples))
+                else new.examples,
+                origin=old.origin,
+            )
+        restored.append(new)
+    return tuple(restored)

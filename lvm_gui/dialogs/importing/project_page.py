@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
 )
 
 from lvm_core.formats.refi.project import QdaProject
-from lvm_core.importing.options import ProjectChoices
-from lvm_core.importing.refi import usual_codes, usual_finished
+from lvm_core.importing.options import Blanks, ProjectChoices
+from lvm_core.importing.refi_choices import usual_codes, usual_finished
 from lvm_gui.dialogs.importing.outcome import page_view
 from lvm_gui.theme import theme
-from lvm_gui.widgets.basics import box, button, column, label, row, tooltip
+from lvm_gui.widgets.basics import Choice, box, button, column, label, row, tooltip
 from lvm_gui.widgets.cells import Index
 
 Finished = frozenset[tuple[str, str]]
@@ -31,17 +31,41 @@ _ROOT = QModelIndex()
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _MARGINS = (0, 10, 0, 0)
 _PASSAGES_SHOWN, _CONTEXT, _LONGEST_PASSAGE = 8, 50, 300
+_BLANKS = {
+    "“No” in documents read, but “not coded” in long stretches": Blanks.BY_COLUMN,
+    "“No” in documents read: they were read to the end": Blanks.NO_IN_CODED_DOCUMENTS,
+    "“No” everywhere: everyone read everything": Blanks.NO,
+    "“Not coded” everywhere": Blanks.NOT_CODED,
+}
+_BY_DOCUMENT = Blanks.BY_COLUMN, Blanks.NO_IN_CODED_DOCUMENTS
 
 
-class ProjectPage(QTabWidget):
+class ProjectPage(QWidget):
     def __init__(self, changed: Callable[[str, ProjectChoices], object]) -> None:
         super().__init__()
         self._changed, self._project, self._choices = changed, QdaProject("", {}), ProjectChoices()
         self.items: dict[str, QTreeWidgetItem] = {}
-        self.addTab(self._codes_tab(), "Codes")
-        self.addTab(self._finished_tab(), "Finished documents")
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self._codes_tab(), "Codes")
+        self.tabs.addTab(self._finished_tab(), "Documents read")
         self._counting, self.passages = label(role="muted"), page_view("Sample passages")
-        self.addTab(box(column(self._counting, self.passages, margins=_MARGINS)), "Sample passages")
+        self.tabs.addTab(box(column(self._counting, self.passages, margins=_MARGINS)), "Sample passages")
+        self.blanks = Choice(self._choose_blanks, _BLANKS.items())
+        self.blanks.setAccessibleName("Text without a code")
+        question = label("The file does not say how far each coder read. What is text without a code?")
+        self._question = box(column(question, self.blanks))
+        self.setLayout(column(self._question, self.tabs))
+
+    def _choose_blanks(self) -> None:
+        self._set(blanks=self.blanks.value)
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        # A project that was written here says for itself which units were read.
+        is_open = bool(self._project.passages) and self._project.record is None
+        self._question.setVisible(is_open)
+        self.tabs.setTabVisible(1, is_open and self.blanks.value in _BY_DOCUMENT)
+        self.tabs.setTabVisible(2, bool(self._project.passages))
 
     def _codes_tab(self) -> QWidget:
         self.codes = QTreeWidget()
@@ -62,13 +86,12 @@ class ProjectPage(QTabWidget):
         self.finished = _FinishedModel(lambda finished: self._set(finished=finished))
         self._grid = QTableView(showGrid=False, wordWrap=False)
         self._grid.setTabKeyNavigation(False)
-        self._grid.setAccessibleName("Finished documents")
+        self._grid.setAccessibleName("Documents read")
         self._grid.setModel(self.finished)
         self._grid.verticalHeader().hide()
         self._grid.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         hint = label(
-            "Tick the documents that each coder read to the end. There, a sentence without a code counts as "
-            "“no”. Elsewhere it is “not coded”.",
+            "Tick the documents that each coder read. In the others, text without a code is “not coded”.",
             "muted",
         )
         every = button("All", self.finished.tick_all, "link")
@@ -84,9 +107,8 @@ class ProjectPage(QTabWidget):
         self.merge.setChecked(choices.merge_children)
         self.finished.show_project(project, choices.finished)
         self._grid.setColumnWidth(0, 220)
-        # A project that was written here says for itself which sentences were read.
-        self.setTabVisible(1, bool(project.passages) and project.record is None)
-        self.setTabVisible(2, bool(project.passages))
+        self.blanks.choose(choices.blanks)
+        self._show_tabs()
         self._counting.setText(
             f"Each mark should begin and end with a word. Offsets count {project.counting}."
         )
@@ -134,7 +156,7 @@ def _sample_passages(project: QdaProject) -> str:
     for document, start, end, code, coder in project.passages[
         :: len(project.passages) // _PASSAGES_SHOWN + 1
     ]:
-        name, text, *_ = project.documents[document]
+        name, text = project.documents[document][:2]
         about = [name, coder, project.codes[code].name if code in project.codes else ""]
         half = _LONGEST_PASSAGE // 2
         is_long = end - start > _LONGEST_PASSAGE

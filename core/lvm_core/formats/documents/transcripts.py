@@ -22,14 +22,23 @@ from lvm_core.formats.documents.speech import Utterance, spoken_document
 _RANGE = rf"{TIME}(?: ?(?:-->|[-–]) ?{TIME})?"
 _STAMP = rf"[\[(]?{_RANGE}(?: ?[AP]M)?[\])]?"
 _WHO = rf"\[?(?P<speaker>{NAME})\]?"
-_BELOW = r"[ \t]*\n{1,2}[ \t]*"
+_BELOW = r"[ \t]*+\n{1,2}[ \t]*+"
 _INSIDE = re.compile(
-    rf"(?m) ?(?:\[{_RANGE}\]|\(\d\d?:\d\d:\d\d(?:\.\d+)?\)|#{TIME}(?:-\d)?#)|^[ \t]*{_STAMP}:?[ \t]*$"
+    rf"(?m) ?(?:\[{_RANGE}\]|\(\d\d?:\d\d:\d\d(?:\.\d+)?\)|#{TIME}(?:-\d)?#)|^[ \t]*+{_STAMP}:?[ \t]*+$"
     r"|^Transcribed by https://otter\.ai$|^.{1,60} (?:started|stopped) transcription$"
 )
 """Times within a turn, and the recorder's own remarks."""
 _TURN, _FILLER = "\x01", "\x02"
 _LONGEST_HEADING = 1500
+
+
+class Label(NamedTuple):
+    """Where a turn's speaker and time stand."""
+
+    start: int
+    end: int
+    speaker: str
+    time: str
 
 
 class _Layout(NamedTuple):
@@ -39,37 +48,33 @@ class _Layout(NamedTuple):
 
 
 def _layout(pattern: str, is_plain: bool = False) -> _Layout:
-    return _Layout(re.compile(rf"(?m)^[ \t]*{pattern}[ \t]*"), is_plain)
+    return _Layout(re.compile(rf"(?m)^[ \t]*+{pattern}[ \t]*+"), is_plain)
 
 
 _LAYOUTS = (
     # "[00:01:14] Ann: ...", "Ann (01:14): ...", "Ann: ...", and the time on the line above.
     _layout(
-        rf"(?:{_STAMP}(?:{_BELOW}|[ \t]*(?:[-–] )?)|\d{{1,4}}\.?[ \t]+)?{_WHO}(?:[ \t]+{_STAMP})? "
+        rf"(?:{_STAMP}(?:{_BELOW}|[ \t]*+(?:[-–] )?)|\d{{1,4}}\.?[ \t]++)?{_WHO}(?:[ \t]++{_STAMP})? "
         rf"?(?::(?=\s|\Z)|：)"
         rf"(?: (?=[\[(]|\d\d:\d\d:){_STAMP})?"
     ),
     # Otter, Teams and Zoom's captions: "Ann Field  1:14", and below it what she said.
-    _layout(rf"{_WHO}(?:[ \t]+(?:[-–|] )?{_STAMP}[ \t]*$|(?:[ \t]{{2,}}|\t){_STAMP}(?=\s))"),
+    _layout(rf"{_WHO}(?:[ \t]++(?:[-–|] )?{_STAMP}[ \t]*+$|(?:[ \t]{{2,}}+|\t){_STAMP}(?=\s))"),
     # Word's own transcripts, and tables: "00:01:14 Ann".
-    _layout(rf"{_STAMP}(?:{_BELOW}|[ \t]+(?:[-–|] )?){_WHO}(?<![.,])(?:\t|[ \t]*$(?!\s*{_STAMP}|\s*\Z))"),
-    _layout(rf"{_WHO}(?<![.,]){_BELOW}{_STAMP}[ \t]*$"),
-    _layout(rf"(?:{_STAMP}[ \t]*)?\[(?P<speaker>{NAME})\](?=[ \t]+\S)", is_plain=True),
+    _layout(rf"{_STAMP}(?:{_BELOW}|[ \t]++(?:[-–|] )?){_WHO}(?<![.,])(?:\t|[ \t]*+$(?!\s*{_STAMP}|\s*\Z))"),
+    _layout(rf"{_WHO}(?<![.,]){_BELOW}{_STAMP}[ \t]*+$"),
+    _layout(rf"(?:{_STAMP}[ \t]*+)?\[(?P<speaker>{NAME})\](?=[ \t]++\S)", is_plain=True),
     _layout(r"(?P<speaker>[QA])\.(?=[ \t])"),
     _layout(rf"(?P<speaker>{NAME})(?:\t| [-–—] )", is_plain=True),
-    _layout(rf"(?P<speaker>{NAME})(?<![.,])[ \t]*$", is_plain=True),
+    _layout(rf"(?P<speaker>{NAME})(?<![.,])[ \t]*+$", is_plain=True),
 )
 _TIME_ALONE = _layout(rf"(?:\[{_RANGE}\]|(?=\d\d?:\d\d:|00?:|\d\d?:\d\d$){_STAMP})(?P<speaker>)(?=\s)")
 
 
 def transcript_in(name: str, text: str, unwrap: Callable[[str], str]) -> SourceDocument | None:
     """None if the text is no transcript."""
-    text = re.sub(r"[ \t\xa0]{9,}", "  ", text).replace("\xa0", " ")
-    labels = max((_speakers_labels(layout, text) for layout in _LAYOUTS), key=_merit)
-    if not labels:
-        labels = [*_TIME_ALONE.label.finditer(text)]
-        if len(labels) < 2 or not _starts_early(labels, text) or not _are_of_a_recording(labels):
-            return None
+    if not (labels := _best_labels(text)):
+        return None
     # Lines keep their length until they are joined, since that shows whether they were wrapped.
     pieces = [text[: labels[0].start()]]
     for label, end in zip(labels, [*(label.start() for label in labels[1:]), len(text)], strict=True):
@@ -82,6 +87,19 @@ def transcript_in(name: str, text: str, unwrap: Callable[[str], str]) -> SourceD
         Utterance(label["speaker"], _time(label), words) for label, words in zip(labels, said, strict=True)
     ]
     return spoken_document(name, heading, utterances)
+
+
+def labels_in(text: str) -> list[Label]:
+    """For a text that must stay as it is. No labels if it is no transcript."""
+    return [Label(*label.span(), label["speaker"], clock(_time(label))) for label in _best_labels(text)]
+
+
+def _best_labels(text: str) -> list[re.Match[str]]:
+    text = text.replace("\xa0", " ")
+    if labels := max((_speakers_labels(layout, text) for layout in _LAYOUTS), key=_merit):
+        return labels
+    labels = [*_TIME_ALONE.label.finditer(text)]
+    return labels if labels[1:] and _starts_early(labels, text) and _are_of_a_recording(labels) else []
 
 
 def _tidy(text: str) -> str:

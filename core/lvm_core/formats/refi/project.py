@@ -4,17 +4,17 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lvm_core.corpus.corpus import Document
+from lvm_core.corpus.corpus import Corpus, Document
 from lvm_core.formats.refi.offsets import STANDARD, Counting
-from lvm_core.formats.refi.record import Record
 
+ORIGIN = "LVM Explorer"
 EXAMPLES = "Examples: "
 """Starts the last paragraph of a code's description."""
 ONE_OF = "One of: "
 """Starts the name of a set whose codes exclude each other."""
 
 
-class Code(NamedTuple):
+class QdaCode(NamedTuple):
     guid: str
     parent: str | None
     name: str
@@ -25,7 +25,7 @@ class Code(NamedTuple):
     one_of: str
 
 
-class Passage(NamedTuple):
+class QdaPassage(NamedTuple):
     """One code, given by one coder to a stretch of a document."""
 
     document: int
@@ -36,7 +36,7 @@ class Passage(NamedTuple):
     """Empty where the project names nobody, or only a program."""
 
 
-class Fact(NamedTuple):
+class QdaValue(NamedTuple):
     """A variable's value for a stretch of a document."""
 
     document: int
@@ -46,17 +46,37 @@ class Fact(NamedTuple):
     value: str
 
 
+class QdaMemo(NamedTuple):
+    """Like a `Memo`, with the code by its GUID."""
+
+    document: int | None
+    start: int
+    end: int
+    code: str
+    coder: str
+    text: str
+
+
+class Record(NamedTuple):
+    """The corpus as it was exported. Another program may have changed the codes since."""
+
+    corpus: Corpus
+    ids: dict[str, int]
+    """Of its categories, by GUID."""
+
+
 @dataclass(eq=False)
 class QdaProject:
     name: str
-    codes: dict[str, Code]
+    codes: dict[str, QdaCode]
     """By GUID, each before its children."""
     documents: list[Document] = field(default_factory=list)
-    passages: list[Passage] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
+    passages: list[QdaPassage] = field(default_factory=list)
+    values: list[QdaValue] = field(default_factory=list)
+    memos: list[QdaMemo] = field(default_factory=list)
     counting: Counting = STANDARD
     record: Record | None = None
     remarks: list[str] = field(default_factory=list)
     skipped: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
-    """By unit and reason."""
+    """By noun and reason."""
     coding_count: int = 0

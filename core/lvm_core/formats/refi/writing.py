@@ -1,4 +1,4 @@
-"""The XML that a REFI-QDA project and a codebook have in common."""
+"""The pieces from which REFI-QDA projects and codebooks are written."""
 
 import re
 import uuid
@@ -6,8 +6,8 @@ from xml.sax.saxutils import escape
 
 from lvm_core.corpus.codebook import Category, Codebook, one_of_sets, outline
 from lvm_core.corpus.colours import colour_of
-from lvm_core.formats.refi.project import EXAMPLES, ONE_OF
-from lvm_core.formats.refi.record import ORIGIN
+from lvm_core.corpus.log import Acts, standing
+from lvm_core.formats.refi.project import EXAMPLES, ONE_OF, ORIGIN
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
@@ -24,8 +24,18 @@ def code_guid(category: Category) -> str:
     return guid_of("code", category.name)
 
 
+def shown_passages(acts: Acts) -> tuple[Acts, Acts]:
+    """What other programs see of a coder: the blind passages, and under a second name the informed ones."""
+    latest = standing(acts)
+    return standing(acts[~acts["informed"]]), latest[latest["informed"]]
+
+
+def fit_for_xml(text: str) -> str:
+    return _NOT_XML.sub(" ", text)
+
+
 def escaped(text: str) -> str:
-    return escape(_NOT_XML.sub(" ", text), _ESCAPES)
+    return escape(fit_for_xml(text), _ESCAPES)
 
 
 def start_tag(tag: str, **attributes: object) -> str:
