@@ -1,89 +1,98 @@
-"""Learn one category: choose how hard to penalise on held-out parts, then fit to all."""
-
-from typing import NamedTuple
+"""Move the weights from the prior toward the codes."""
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, YES, Codes, Floats, Ints, Mask
-from lvm_core.models.context.design import Design
+from lvm_core.arrays import Floats, Ints
+from lvm_core.corpus.codebook import Codebook, outline, parent_columns
+from lvm_core.models.context.coordinates import FIXED, SHARED, Coordinates
+from lvm_core.models.context.evidence import Evidence
+from lvm_core.models.context.features import BATCH, Features, batches_of
 from lvm_core.models.context.likelihood import Likelihood
+from lvm_core.models.context.minimise import minimise
+from lvm_core.models.context.prior import Prior
 from lvm_core.models.context.weights import Weights
-from lvm_core.progress import Progress
+from lvm_core.progress import SILENT, Progress
 
-INNER_PARTS = 3
-ENOUGH_POSITIVES = 400
-"""Once this many are held out, further inner fits would hardly move the penalty or the threshold."""
-STRENGTHS = (1.6, 0.4)
-"""Of the penalties. A category that is hard to code needs strong ones, and a clear one weak ones.
-
-More steps between these only add noise to the choice.
-"""
-
-
-class Learned(NamedTuple):
-    weights: Weights
-    held_out: Floats
-    """A probability for each training sentence, or NaN."""
+SHARED_PENALTIES = np.array([[0.5, 10, 10]], np.float32)
+SHARED_WORDS = 8000
+"""Enough to learn what all categories share."""
+INHERITANCE = 0.5
+"""So much of what a parent learned is its children's prior."""
+STRENGTH, USUAL_POSITIVES, GROWTH, OFFSET = 1.2, 300, 0.3, 20
+CURVATURE = 0.1
+"""Roughly, for each passage. It only steers the first steps."""
 
 
-class Split(NamedTuple):
-    inside: Ints
-    outside: Ints
+def learn(
+    features: Features, evidence: Evidence, prior: Prior, categories: Codebook, progress: Progress
+) -> Weights:
+    coordinates = Coordinates(features)
+    point = np.zeros((len(categories), len(coordinates.mean_squares)), np.float32)
+    point[:, :SHARED] = _shared(features, evidence, prior, coordinates)
+    parents, done = parent_columns(categories), 0
+    for columns in _batches(categories):
+        for column in columns.tolist():
+            if (parent := parents[column]) is not None:
+                point[column, FIXED:] = INHERITANCE * point[parent, FIXED:]
+        share = progress.between(done / len(point), (done := done + len(columns)) / len(point))
+        point[columns] = _fit(
+            features, evidence.part(columns), prior.part(columns), coordinates, point[columns], share
+        )
+    return coordinates.weights_at(point, prior)
 
 
-def learn(design: Design, codes: Codes, parts: Ints, ignored: list[int], progress: Progress) -> Learned:
-    """`parts` deals the sentences into INNER_PARTS. `ignored` has the stems that must not speak."""
-    given = codes == YES
-    rows = np.flatnonzero((codes != MISSING) & (design.lengths > 0))
-    likelihood = Likelihood(design, given, rows)
-    held_out = np.full(len(codes), np.nan)
-    if not given[rows].any():
-        weights = likelihood.weights_at(likelihood.origin())
-        return Learned(weights._replace(bias=np.full(1, -np.inf, np.float32)), held_out)
-
-    splits = _splits(rows, given, parts)
-    strength, points = _choose_strength(likelihood, splits, progress.between(0, 0.8))
-    for point, (_, outside) in zip(points, splits, strict=True):
-        weights = _without(ignored, likelihood.weights_at(point), design)
-        held_out[outside] = likelihood.evaluate(weights, outside).probabilities[outside]
-    start = np.mean(points or [likelihood.origin()], axis=0)
-    point = likelihood.maximise(rows, strength, start, progress.between(0.8, 1))
-    return Learned(_without(ignored, likelihood.weights_at(point), design), held_out)
+def _batches(categories: Codebook) -> list[Ints]:
+    """Parents before their children, and siblings together."""
+    columns, depths = np.array(outline(categories)).T
+    levels = (columns[depths == depth] for depth in range(depths.max() + 1))
+    return [batch for level in levels for batch in batches_of(level)]
 
 
-def _splits(rows: Ints, given: Mask, parts: Ints) -> list[Split]:
-    splits: list[Split] = []
-    for part in range(INNER_PARTS):
-        split = Split(rows[parts[rows] != part], rows[parts[rows] == part])
-        wanted = sum(given[outside].sum() for _, outside in splits) < ENOUGH_POSITIVES
-        if wanted and len(split.outside) and given[split.inside].any():
-            splits.append(split)
-    return splits
+def _shared(features: Features, evidence: Evidence, prior: Prior, coordinates: Coordinates) -> Floats:
+    """The bias and the gains that suit all categories at once, from which each then departs."""
+    rows = np.flatnonzero(evidence.read.any(axis=1))
+    columns = np.flatnonzero(prior.described)
+    if not len(rows) or not len(columns):
+        return np.zeros(SHARED, np.float32)
+    columns = columns[:: len(columns) // BATCH + 1]
+    rows = rows[:: features.lengths[rows].sum() // SHARED_WORDS + 1]
+    likelihood, prior = (
+        Likelihood(features, evidence.part(columns), features.words_of(rows)),
+        prior.part(columns),
+    )
+    point = np.zeros((len(columns), len(coordinates.mean_squares)), np.float32)
+
+    def objective(shared: Floats) -> tuple[Floats, Floats]:
+        point[:, :SHARED] = shared
+        loss, in_weights = likelihood.evaluate(coordinates.weights_at(point, prior))
+        gradient = coordinates.gradient(in_weights, prior)[:, :SHARED].sum(axis=0)
+        pulls = SHARED_PENALTIES * shared
+        return loss.sum() + np.vecdot(pulls, shared) / 2, gradient + pulls
+
+    curvature = SHARED_PENALTIES + len(rows) * coordinates.mean_squares[:SHARED]
+    return minimise(objective, np.zeros_like(SHARED_PENALTIES), curvature, SILENT)[0]
 
 
-def _choose_strength(
-    likelihood: Likelihood, splits: list[Split], progress: Progress
-) -> tuple[float, list[Floats]]:
-    """Weaken the penalties while that pays. Gives the strength, and each split's fit at it."""
-    chosen, points, lowest = STRENGTHS[-1], [likelihood.origin() for _ in splits], np.inf
-    for step, strength in enumerate(STRENGTHS if splits else ()):
-        stage = progress.between(step / len(STRENGTHS), (step + 1) / len(STRENGTHS))
-        fits, loss = [], 0.0
-        for number, (inside, outside) in enumerate(splits):
-            share = stage.between(number / len(splits), (number + 1) / len(splits))
-            fits.append(likelihood.maximise(inside, strength, points[number], share))
-            loss += likelihood.evaluate(likelihood.weights_at(fits[-1]), outside).loss
-        if loss > lowest:
-            break
-        chosen, points, lowest = strength, fits, loss
-    return chosen, points
+def _fit(
+    features: Features,
+    evidence: Evidence,
+    prior: Prior,
+    coordinates: Coordinates,
+    mean: Floats,
+    progress: Progress,
+) -> Floats:
+    words = features.words_of(np.flatnonzero(evidence.read.any(axis=1)))
+    if not len(words):
+        return mean
+    likelihood = Likelihood(features, evidence, words)
+    firsts = np.unique(evidence.passage, return_index=True)[1]
+    passages = np.bincount(evidence.column[firsts], minlength=len(mean)).astype(np.float32)
+    penalties = coordinates.penalties(STRENGTH * ((passages + OFFSET) / USUAL_POSITIVES) ** GROWTH)
 
+    def objective(offset: Floats) -> tuple[Floats, Floats]:
+        loss, in_weights = likelihood.evaluate(coordinates.weights_at(mean + offset, prior))
+        pulls = penalties * offset
+        return loss + np.vecdot(pulls, offset) / 2, coordinates.gradient(in_weights, prior) + pulls
 
-def _without(ignored: list[int], weights: Weights, design: Design) -> Weights:
-    """An ignored stem neither speaks nor moves the word after it.
-
-    It is silenced after the fit. Silenced before, it would teach its neighbours to speak in its place.
-    """
-    stem = weights.stem.copy()
-    stem[ignored] = -np.inf
-    return weights._replace(stem=stem, pair=np.where(np.isin(design.pairs >> 32, ignored), 0, weights.pair))
+    curvature = penalties + CURVATURE * (passages[:, None] + 1) * coordinates.mean_squares
+    return mean + minimise(objective, np.zeros_like(mean), curvature, progress)

@@ -6,16 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import Floats, Ints, bounds_of
-from lvm_core.encoder.encoder import Encoder, Vectors
-from lvm_core.errors import InputError
+from lvm_core.encoder.encoder import Encoder
+from lvm_core.encoder.vectors import Vectors
 from lvm_core.models.model import CHUNK
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import Progress
 from lvm_core.text.stems import Stems
 from lvm_core.text.words import find_words, normalise
 
-MAX_VECTOR_BYTES = 1_600_000_000
-"""For in-sentence vectors, all held in memory. With the default encoder, over 4 million words."""
 SHORT = 10
 """Sentences of fewer words count as this long, so that shortness alone never makes a trigger."""
 
@@ -47,12 +45,11 @@ def stemmer_for(settings: ModelSettings) -> Stems:
 def read(texts: Sequence[str], settings: ModelSettings, encoder: Encoder, progress: Progress) -> Reading:
     forms, form_of, starts, ends, bounds = _find_forms(texts, progress.between(0, 0.02))
     if settings.in_sentence_vectors:
-        _check_size(len(form_of), encoder)
         in_sentence, gist = encoder.in_sentence(texts, bounds, progress.between(0.02, 0.7))
     else:
         in_sentence, gist = Vectors.blank(len(form_of), 0), Vectors.blank(len(texts), 0)
     alone = encoder.alone(forms, progress.between(0.7 if settings.in_sentence_vectors else 0.02, 1))
-    stems = list(map(stemmer_for(settings), forms))
+    stems = stemmer_for(settings).of(forms)
     return Reading(bounds, starts, ends, form_of, in_sentence, gist, forms, stems, alone)
 
 
@@ -83,12 +80,3 @@ def _find_forms(texts: Sequence[str], progress: Progress) -> tuple[list[str], In
         lengths[chunk] = np.diff(words.bounds)
     form_numbers, starts, ends = np.concatenate(parts, axis=1)
     return list(numbers), form_numbers, starts, ends, bounds_of(lengths)
-
-
-def _check_size(words: int, encoder: Encoder) -> None:
-    limit = MAX_VECTOR_BYTES // encoder.width
-    if words > limit:
-        raise InputError(
-            f"These sentences hold {words:,} words, and “lvm-context” can read {limit:,} within their "
-            "sentences. Choose word vectors alone in its settings (--words-alone), which has no such limit."
-        )

@@ -9,9 +9,10 @@ import numpy as np
 
 from lvm_core.arrays import Floats, Ints, Mask
 from lvm_core.encoder.encoder import Encoder, load_recorded
+from lvm_core.models.context.examples import find_examples
 from lvm_core.models.context.reading import Reading, find_pairs, log_lengths, pair_keys, read, stemmer_for
-from lvm_core.models.context.vocabulary import Vocabulary
-from lvm_core.models.context.weights import Usual, Weights, products
+from lvm_core.models.context.vocabulary import KnownWords
+from lvm_core.models.context.weights import EXAMPLE_WEIGHT, Defined, Usual, Weights, products
 from lvm_core.models.explanation import Explanation
 from lvm_core.models.model import WordScorer
 from lvm_core.models.settings import ModelSettings
@@ -26,20 +27,31 @@ LETTERS_A_TOKEN = 3
 class ContextScorer(WordScorer):
     settings: ModelSettings
     encoder_fingerprint: str
-    vocabulary: Vocabulary
+    vocabulary: KnownWords
     weights: Weights
     usual: Usual
     usual_log_length: float
     ignored: Sequence[tuple[str, int]]
     """Each a stem, and the column that it never speaks for."""
+    defined: Defined | None
+    """None in a model from a file of version 1."""
+    examples: Sequence[Sequence[str]]
+    """By category."""
 
     def explain(self, texts: Sequence[str], progress: Progress = SILENT) -> Explanation:
         encoder = self._encoder()
         reading = read(texts, self.settings, encoder, progress)
         stem_of_form = np.array([self._stem_numbers.get(stem, 0) for stem in reading.stems], np.int32)
-        stages = [_logistic(logits) for logits in self._logits(reading, stem_of_form)]
+        examples = find_examples(self.examples, reading.forms, reading.form_of, reading.bounds)
+        stages = list(self._logits(reading, stem_of_form))
+        for logits in stages:
+            logits[examples] += self.weights.example[examples[1], 0]
+        if self.defined:
+            stages.append(_defined_logits(self.defined, reading))
+            stages[-1][examples] += EXAMPLE_WEIGHT
+        stages = list(map(_logistic, stages))
         silent = self._ignored_forms(reading)[reading.form_of]
-        silent[_nonsense(reading, stem_of_form > 0, encoder)] = True
+        silent[_nonsense(reading, stem_of_form > 0, encoder, self.defined is not None)] = True
         for probabilities in stages:
             probabilities[silent] = 0
         seen = stem_of_form[reading.form_of] > 0
@@ -80,19 +92,25 @@ class ContextScorer(WordScorer):
         return {stem: number for number, stem in enumerate(self.vocabulary.stems, 1)}
 
     def state(self) -> dict[str, Any]:
+        """The stems are in alphabetical order. Pairs that weigh nothing would only tell of the texts."""
+        kept = np.append(True, self.weights.pair[:, 1:].any(axis=0))
         return {
             "encoder_fingerprint": self.encoder_fingerprint,
-            "vocabulary": self.vocabulary._asdict(),
-            "weights": self.weights._asdict(),
+            "vocabulary": self.vocabulary._replace(pairs=self.vocabulary.pairs[kept])._asdict(),
+            "weights": self.weights._replace(pair=self.weights.pair[:, kept])._asdict(),
             "usual": self.usual._asdict(),
             "usual_log_length": self.usual_log_length,
             "ignored": [list(rule) for rule in self.ignored],
+            "defined": self.defined and self.defined._asdict(),
+            "examples": self.examples,
         }
 
     @classmethod
     def restore(cls, state: dict[str, Any], settings: ModelSettings) -> "ContextScorer":
-        vocabulary = Vocabulary(**state["vocabulary"])
-        weights, usual = Weights(**state["weights"]), Usual(**state["usual"])
+        vocabulary = KnownWords(**state["vocabulary"])
+        weights = Weights(**{"example": np.zeros_like(state["weights"]["bias"]), **state["weights"]})
+        usual = Usual(**state["usual"])
+        defined = Defined(**state["defined"]) if state.get("defined") else None
         stems, pairs = (
             (len(weights.bias), count) for count in (len(vocabulary.stems) + 1, len(vocabulary.pairs))
         )
@@ -100,18 +118,41 @@ class ContextScorer(WordScorer):
             raise ValueError("the weights do not match the vocabulary")
         ignored = [(stem, column) for stem, column in state["ignored"]]
         fingerprint, length = state["encoder_fingerprint"], state["usual_log_length"]
-        return cls(settings, fingerprint, vocabulary, weights, usual, length, ignored)
+        return cls(
+            settings,
+            fingerprint,
+            vocabulary,
+            weights,
+            usual,
+            length,
+            ignored,
+            defined,
+            state.get("examples", []),
+        )
 
 
-def _nonsense(reading: Reading, seen_forms: Mask, encoder: Encoder) -> Mask:
+def _defined_logits(defined: Defined, reading: Reading) -> Floats:
+    by_unit = products(reading.gist, defined.gist) + defined.bias.T
+    by_word = products(reading.alone, defined.alone)[reading.form_of]
+    return (
+        by_word
+        + products(reading.in_sentence, defined.in_sentence)
+        + by_unit.repeat(np.diff(reading.bounds), axis=0)
+    )
+
+
+def _nonsense(reading: Reading, seen_forms: Mask, encoder: Encoder, trusting: bool) -> Mask:
     """The unseen words of sentences in which most words are known to neither the model nor the encoder.
 
     Their vectors mean nothing. In a sentence that makes sense, a strange word is judged by its place.
+    A model that starts from definitions may have seen no word at all, so it is `trusting` of short ones.
     """
     known = seen_forms.copy()
     for number in np.flatnonzero(~seen_forms).tolist():
         form = reading.forms[number]
-        known[number] = len(form) > LETTERS_A_TOKEN * encoder.count_tokens(form)
+        tokens = encoder.count_tokens(form)
+        known[number] = len(form) > LETTERS_A_TOKEN * tokens
+        known[number] |= trusting and (tokens == 1 or len(form.encode()) >= LETTERS_A_TOKEN * tokens)
     lengths = np.diff(reading.bounds)
     known_counts = np.diff(np.append(0, known[reading.form_of].cumsum())[reading.bounds])
     return (2 * known_counts <= lengths).repeat(lengths) & ~seen_forms[reading.form_of]

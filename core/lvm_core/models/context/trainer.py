@@ -4,21 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, YES, Floats
+from lvm_core.arrays import YES, Floats, Ints
 from lvm_core.encoder.encoder import load_encoder
-from lvm_core.models.context.design import Design
-from lvm_core.models.context.learning import INNER_PARTS, Learned, learn
+from lvm_core.models.context.definitions import directions_of
+from lvm_core.models.context.evidence import evidence_of
+from lvm_core.models.context.features import Features
+from lvm_core.models.context.learning import learn
+from lvm_core.models.context.prior import Prior, prior_of
 from lvm_core.models.context.reading import read, stemmer_for
 from lvm_core.models.context.scorer import ContextScorer
+from lvm_core.models.context.thresholds import expected_thresholds
 from lvm_core.models.context.usual import usual_terms
-from lvm_core.models.context.vocabulary import Vocabulary, signs_of
-from lvm_core.models.context.weights import Weights
+from lvm_core.models.context.vocabulary import KnownWords, signs_of
+from lvm_core.models.context.weights import Defined, Weights
 from lvm_core.models.model import Model, TrainingSet
 from lvm_core.models.settings import ModelSettings
-from lvm_core.models.thresholds import choose_thresholds, inner_parts
-from lvm_core.models.training import check_category_count
-from lvm_core.progress import SILENT, Progress, in_parallel
+from lvm_core.progress import SILENT, Progress
 
+SAMPLE = 3000
+"""Units enough to measure the usual level of a score."""
 STEP = 1 / 64
 """The weights of stems and pairs are rounded to this. Most become 0, which keeps a model file small."""
 
@@ -30,59 +34,89 @@ class ContextTrainer:
         self.reading = read(texts, settings, self.encoder, progress)
 
     def fit(self, training: TrainingSet, progress: Progress = SILENT) -> Model:
-        check_category_count(len(training.categories))
         progress(0, "Learning from the word vectors")
-        training = training.part((training.codes != MISSING).any(axis=1))
-        design = Design(self.reading, training.rows)
-        parts = inner_parts(training.groups, INNER_PARTS, self.settings.seed)
+        features = Features(self.reading, training.rows, training.coded)
+        sample = _sample(features, training)
+        directions = directions_of(training.categories, features, self.settings, self.encoder)
+        prior = prior_of(directions, training.categories, features, sample)
+        evidence = evidence_of(features, training)
+        weights = learn(features, evidence, prior, training.categories, progress.between(0.1, 0.9))
+
+        silent = ~training.learnable | ~(prior.described | (training.codes == YES).any(axis=0))
+        weights.bias[silent] = prior.bias[silent] = -np.inf
+        ignored = self._ignored(training)
+        _silence(ignored, weights, features)
+        thresholds = expected_thresholds(features, evidence, weights, sample)
+        progress(0.95)
+        scorer = self._scorer(features, training, prior, weights, sample, ignored)
+        return Model(self.settings, training.categories, scorer, thresholds, _remarks(features, training))
+
+    def _ignored(self, training: TrainingSet) -> list[tuple[str, int]]:
         stem = stemmer_for(self.settings)
         columns = {category.id: column for column, category in enumerate(training.categories)}
-        rules = self.settings.ignored
-        ignored = [(stem(word), columns[category]) for category, word in rules if category in columns]
-
-        def learn_column(column: int, progress: Progress) -> Learned:
-            unheard = {stem for stem, own in ignored if own == column}
-            numbers = [number for number, stem in enumerate(design.stems, 1) if stem in unheard]
-            return learn(design, training.codes[:, column], parts, numbers, progress)
-
-        learned = in_parallel(learn_column, range(len(columns)), progress.between(0.02, 0.95))
-        weights = Weights(*map(np.array, zip(*(each.weights for each in learned), strict=True)))
-        scorer = self._scorer(design, weights, ignored, progress.between(0.95, 1))
-        held_out = np.column_stack([each.held_out for each in learned])
-        thresholds = choose_thresholds(held_out, np.where(np.isnan(held_out), MISSING, training.codes))
-        return Model(self.settings, training.categories, scorer, thresholds, _remarks(design, training))
+        return [(stem(word), columns[id_]) for id_, word in self.settings.ignored if id_ in columns]
 
     def _scorer(
-        self, design: Design, weights: Weights, ignored: list[tuple[str, int]], progress: Progress
+        self,
+        features: Features,
+        training: TrainingSet,
+        prior: Prior,
+        weights: Weights,
+        sample: Ints,
+        ignored: list[tuple[str, int]],
     ) -> ContextScorer:
         weights = weights._replace(
-            stem=_rounded(weights.stem),
-            pair=_rounded(weights.pair),
-            alone=weights.alone.astype(np.float16),
-            in_sentence=weights.in_sentence.astype(np.float16),
-            gist=weights.gist.astype(np.float16),
+            stem=_rounded(weights.stem), pair=_rounded(weights.pair), **_halved_directions(weights)
         )
-        usual = usual_terms(design, weights.in_sentence, progress)
-        usual = usual._replace(stem=_rounded(usual.stem))
-        fingerprint, vocabulary = self.encoder.fingerprint, _vocabulary(design)
+        usual = usual_terms(features, weights, sample)
         return ContextScorer(
-            self.settings, fingerprint, vocabulary, weights, usual, design.usual_log_length, ignored
+            self.settings,
+            self.encoder.fingerprint,
+            _known_words(features),
+            weights,
+            usual._replace(stem=_rounded(usual.stem)),
+            features.usual_log_length,
+            ignored,
+            Defined(prior.bias[:, None], **_halved_directions(prior)),
+            [category.examples for category in training.categories],
         )
+
+
+def _sample(features: Features, training: TrainingSet) -> Ints:
+    """Evenly spaced units with words, among those that stand for the corpus."""
+    rows = np.flatnonzero((features.lengths > 0) & (training.picked.all() | ~training.picked))
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE)).round().astype(np.int64)]
+
+
+def _silence(ignored: list[tuple[str, int]], weights: Weights, features: Features) -> None:
+    """An ignored stem neither speaks nor moves the word after it.
+
+    It is silenced after the fit. Silenced before, it would teach its neighbours to speak in its place.
+    """
+    for stem, column in ignored:
+        if stem in features.stems:
+            number = features.stems.index(stem) + 1
+            weights.stem[column, number] = -np.inf
+            weights.pair[column, features.pairs >> 32 == number] = 0
+
+
+def _halved_directions(source: Weights | Prior) -> dict[str, Floats]:
+    return {term: getattr(source, term).astype(np.float16) for term in ("alone", "in_sentence", "gist")}
 
 
 def _rounded(weights: Floats) -> Floats:
     return (np.rint(weights / STEP) * STEP + 0).astype(np.float16)  # Adding 0 turns -0 into 0.
 
 
-def _vocabulary(design: Design) -> Vocabulary:
-    commonest_first = np.argsort(-design.form_uses, kind="stable")
-    forms = commonest_first[np.unique(design.stem_of_form[commonest_first], return_index=True)[1]]
-    signs = signs_of(design.alone.take(forms))
-    return Vocabulary(design.stems, design.pairs, [design.forms[form] for form in forms.tolist()], signs)
+def _known_words(features: Features) -> KnownWords:
+    commonest_first = np.argsort(-features.coded_uses, kind="stable")[: np.count_nonzero(features.coded_uses)]
+    forms = commonest_first[np.unique(features.stem_of_form[commonest_first], return_index=True)[1]]
+    words = [features.forms[form] for form in forms.tolist()]
+    return KnownWords(features.stems, features.pairs, words, signs_of(features.alone.take(forms)))
 
 
-def _remarks(design: Design, training: TrainingSet) -> tuple[str, ...]:
-    wordless = int(((design.lengths == 0) & (training.codes == YES).any(axis=1)).sum())
+def _remarks(features: Features, training: TrainingSet) -> tuple[str, ...]:
+    wordless = int(((features.lengths == 0) & (training.codes == YES).any(axis=1)).sum())
     if not wordless:
         return ()
-    return (f"Left out of training, for having a code but no word: {wordless:,} of the sentences.",)
+    return (f"Left out of training, for having a code but no word: {wordless:,} of the texts.",)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import Ints
-from lvm_core.encoder.encoder import Encoder, Vectors
+from lvm_core.encoder.encoder import Encoder
+from lvm_core.encoder.vectors import Vectors
 
 NEAREST = 3
 SHORTLIST = 24
 
 
-class Vocabulary(NamedTuple):
+class KnownWords(NamedTuple):
     stems: list[str]
     """From stem 1 on: 0 stands for any other."""
     pairs: Ints
@@ -23,6 +24,8 @@ class Vocabulary(NamedTuple):
 
     def nearest(self, word: str, encoder: Encoder) -> list[str]:
         """Nearest first. The signs give a shortlist, and whole vectors rank it."""
+        if not self.words:
+            return []
         vector = encoder.alone([word])
         distances = np.bitwise_count(self.signs ^ signs_of(vector)).sum(axis=1)
         shortlist = [self.words[place] for place in distances.argsort(kind="stable")[:SHORTLIST]]

@@ -1,13 +1,15 @@
-"""What the context model learns. Each array has one line a category, or is one category's line."""
+"""What the context model learns. Each array has one line a category."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Floats
-from lvm_core.encoder.encoder import Vectors
+from lvm_core.arrays import Floats, Ints
+from lvm_core.encoder.vectors import Vectors
 
 BLOCK = 2000
+EXAMPLE_WEIGHT = 8.0
+"""Before any code. It lifts an ordinary word over the threshold."""
 
 
 class Weights(NamedTuple):
@@ -25,10 +27,24 @@ class Weights(NamedTuple):
     """Multiplies the vector of the whole sentence, and so moves all its words alike."""
     length: Floats
     """Multiplies the logarithm of the sentence's length, less the usual one."""
+    example: Floats
+    """For a word that lies in one of the codebook's examples."""
+
+    def part(self, columns: Ints) -> "Weights":
+        return Weights._make(field[columns] for field in self)
+
+
+class Defined(NamedTuple):
+    """The weights from the codebook alone, which an explanation shows beside those after the codes."""
+
+    bias: Floats
+    alone: Floats
+    in_sentence: Floats
+    gist: Floats
 
 
 class Usual(NamedTuple):
-    """The in-sentence term that a word has in an average sentence, estimated from the word alone.
+    """What an average sentence adds to a word, estimated from the word alone.
 
     A vector in a sentence mostly says which word it is. An explanation credits that much to the word itself,
     and only the remainder to the rest of the sentence. The word's probability does not depend on it.
