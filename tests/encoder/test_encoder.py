@@ -33,8 +33,8 @@ def encoder():
 
 @pytest.fixture
 def copy(encoder, tmp_path):
-    shutil.copy(locate().tokenizer, tmp_path / "tokenizer.json")
-    shutil.copy(locate().network, tmp_path / "model.onnx")
+    shutil.copy(locate()[0].tokenizer, tmp_path / "tokenizer.json")
+    shutil.copy(locate()[0].network, tmp_path / "model.onnx")
     return tmp_path
 
 
@@ -47,18 +47,18 @@ def forbid_encoding(monkeypatch):
 
 
 def test_vectors_are_the_networks_own(encoder):
-    tokenizer = Tokenizer.from_file(locate().tokenizer).compile()
+    tokenizer = Tokenizer.from_file(locate()[0].tokenizer).compile()
     text = "Well, pensioners vote."
     ids = np.array([tokenizer.encode(text, padding=None).ids])
     assert [tokenizer.id_to_token(int(token)) for token in ids[0, 3:5]] == ["pension", "##ers"]
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    extended, name = with_inner_output(locate().network.read_bytes())
+    extended, name = with_inner_output(locate()[0].network.read_bytes())
     assert "layer.3/" in name
     states = transformers.start_session(extended).run([name], inputs)[0][0]
 
     expected = [states[1], states[3:5].mean(axis=0), states[5]]
     np.testing.assert_allclose(in_sentence(encoder, [text]), expected, atol=np.abs(states).max() / 250)
-    mean = transformers.start_session(locate().network.read_bytes()).run(None, inputs)[0][0].mean(axis=0)
+    mean = transformers.start_session(locate()[0].network.read_bytes()).run(None, inputs)[0][0].mean(axis=0)
     np.testing.assert_allclose(encoder.embed([text])[0], mean / np.linalg.norm(mean), atol=0.002)
 
 
@@ -71,9 +71,9 @@ def test_the_vector_of_a_whole_text_comes_with_its_words(encoder):
 def test_a_network_whose_layers_have_other_names_gives_its_last(encoder, monkeypatch):
     assert with_inner_output(b"/transformer/block.0/output") == (b"/transformer/block.0/output", None)
     monkeypatch.setattr(transformers, "with_inner_output", lambda content: (content, None))
-    inner, last = network.Network(locate())._states(np.array([[2000, 3000]]))
+    inner, last = network.Network(*locate())._states(np.array([[2000, 3000]]))
     assert np.array_equal(inner, last)
-    assert np.array_equal(last, encoder._network._states(np.array([[2000, 3000]]))[1])
+    assert np.array_equal(last, encoder._texts.network._states(np.array([[2000, 3000]]))[1])
 
 
 def test_a_text_does_not_depend_on_its_batch(encoder):
@@ -106,7 +106,7 @@ def test_each_token_of_a_long_text_is_read_with_its_neighbours(encoder, monkeypa
         return np.array([[states], [states]])
 
     monkeypatch.setattr(network.Network, "_run", run)
-    token, before, after = encoder._network._states(np.arange(count)[None])[0, 0, 1:-1, :3].T
+    token, before, after = encoder._texts.network._states(np.arange(count)[None])[0, 0, 1:-1, :3].T
     assert token.tolist() == list(range(count))
     assert (before >= np.minimum(token, network.MARGIN)).all()
     assert (after >= np.minimum(token[::-1], network.MARGIN)).all()
@@ -180,7 +180,7 @@ def test_many_vectors_lie_on_disk_and_are_the_same(encoder, monkeypatch):
     bounds = find_words(TEXTS).bounds
     in_memory, _ = encoder.in_sentence(TEXTS, bounds)
     monkeypatch.setattr(vectors, "MOST_IN_MEMORY", 1000)
-    monkeypatch.setattr("lvm_core.encoder.encoder.CHUNK", 50)
+    monkeypatch.setattr("lvm_core.encoder.cached.CHUNK", 50)
     on_disk, _ = encoder.in_sentence(TEXTS, bounds)
     assert isinstance(on_disk.values.base, np.memmap)
     assert np.array_equal(on_disk.floats(), in_memory.floats())
@@ -192,7 +192,7 @@ def test_stopped_encoding_keeps_what_it_has_done(encoder, monkeypatch):
             raise Cancelled
 
     texts = [f"Sentence {number}." for number in range(40)]
-    monkeypatch.setattr("lvm_core.encoder.encoder.CHUNK", 200)
+    monkeypatch.setattr("lvm_core.encoder.cached.CHUNK", 200)
     monkeypatch.setattr("lvm_core.encoder.pace.tokens_a_second", lambda: 100)
     at_first = encoding_seconds("small", texts)
     with pytest.raises(Cancelled):

@@ -77,7 +77,7 @@ def test_a_download_reports_progress_and_happens_once(hub):
     assert len(shares) > 10
     assert shares == sorted(shares)
     assert shares[-1] == 1
-    assert [path.read_bytes() for path in locate(NAME)[:2]] == list(FILES.values())
+    assert [path.read_bytes() for path in locate(NAME)[0][:2]] == list(FILES.values())
     hub.requests.clear()
     download(NAME)
     ensure_encoder(NAME)
@@ -93,7 +93,7 @@ def test_a_cancelled_download_leaves_no_encoder_and_can_be_repeated():
         download(NAME, Progress(report))
     assert not is_present(NAME)
     download(NAME)
-    assert locate(NAME).network.read_bytes() == FILES["onnx/model.onnx"]
+    assert locate(NAME)[0].network.read_bytes() == FILES["onnx/model.onnx"]
 
 
 @pytest.mark.parametrize("name", ["", NAME])

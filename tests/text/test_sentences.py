@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lvm_core.text.languages import LANGUAGES, guess_language
+from lvm_core.text.detection import language_of, languages_in
+from lvm_core.text.languages import LANGUAGES, is_right_to_left
 from lvm_core.text.sentences import find_sentences
 from lvm_core.text.stems import Stems
+from lvm_core.text.words import find_words
 from lvm_core.text.wrapping import unwrap, unwrap_in_place
 
 PIECES = [
@@ -103,11 +105,59 @@ def test_unwrapping_loses_only_space_and_hyphens(text, always):
         ("nl", "Wij geloven dat een eerlijke samenleving aan alle mensen van het land een kans geeft."),
         ("ru", "Мы верим, что справедливое общество даёт шанс всем, кто в нём живёт, и это для нас важно."),
         ("ja", "私たちは公平な社会がすべての人に機会を与えると信じています。"),
-        ("other", "우리는 공정한 사회를 믿습니다"),
+        ("ko", "우리는 공정한 사회를 믿습니다"),
+        ("uk", "Ми віримо, що справедливе суспільство дає шанс усім, хто в ньому живе."),
+        ("sw", "Tunaamini kwamba jamii yenye haki inampa kila mtu nafasi."),
+        ("zh", "我们相信公平的社会给每个人机会。"),
+        ("other", "Rydym yn credu bod cymdeithas deg yn rhoi cyfle i bawb."),
+        ("en", ""),
+        ("en", "12 345 6.7 \ud800"),
     ],
 )
 def test_the_language_is_guessed(language, text):
-    assert guess_language([text]) == language
+    assert languages_in([text]) == [language]
+
+
+def test_mixed_languages_are_found_and_a_stray_quotation_is_not():
+    english, german = (
+        "We want a society that is fair to all of its people.",
+        "Die Bürger müssen endlich gehört werden.",
+    )
+    assert languages_in([english, german, german] * 400) == ["de", "en"]
+    assert languages_in([english] * 50 + [german]) == ["en"]
+    assert languages_in(["Arbeitslosigkeit", "Rente", "Gesundheit", "die Mieten", "weiß nicht"]) == ["de"]
+    assert languages_in(["economy", "Iraq", "jobs", "gas prices", "dunno"]) == ["en"]
+    assert [language_of(text, "fr") for text in (english * 3, german * 3, "Taxi")] == ["en", "de", "fr"]
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("de", ["Sie muss im 21. Jahrhundert offen sein.", "Das gilt nach dem 18. Lebensjahr der Kinder."]),
+        ("de", ["Der 1. und 2. Weltkrieg prägten das frühe 20. Jahrhundert.", "Er ist 18.", "Das ist gut."]),
+        (
+            "de",
+            ["Es steht auf Seite 3.", "Kinder sind unter 18.", "Deshalb kam er 1990.", "Niemand sah ihn."],
+        ),
+        ("da", ["Skolen i det 21. århundrede er åben.", "Den 5. Maj kom han.", "Han er 18.", "Det er godt."]),
+        ("cs", ["Ve 21. století přišel dne 5. 6. 2020.", "Žije v 2. Ulici.", "Je mu 18.", "To je dobře."]),
+        ("en", ["He lives at the 21.", "Nobody knows."]),
+    ],
+)
+def test_an_ordinal_ends_no_sentence(language, sentences):
+    text = " ".join(sentences)
+    assert [text[start:end] for start, end in find_sentences(text, language)] == sentences
+
+
+def test_direction_goes_by_most_letters():
+    assert all(map(is_right_to_left, ["الحرية حق لكل إنسان", "BBC: שלום לכל העולם", "1948 שלום"]))
+    assert not any(map(is_right_to_left, ["", "12", "שלום means peace"]))
+
+
+def test_the_first_edition_reads_as_it_did():
+    assert find_words(["来客数がホテル"], edition=1).forms == ["来", "客", "数", "が", "ホテル"]
+    assert Stems("de", edition=1).of(["sowie", "nicht", "jeder"]) == ["", "nicht", "jed"]
+    assert Stems("de").of(["sowie", "nicht", "jeder"]) == ["sowi", "nicht", ""]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -14,7 +14,10 @@ from lvm_core.text.words import Scan, find_words, normalise
         ("in- tractable and ef\u00adﬁcient", ["intractable", "and", "efficient"]),
         ("pre- and post-war", ["pre", "and", "post", "war"]),
         ("cafe\u0301 🙂 नमस्ते", ["café", "नमस्ते"]),
-        ("自由 is free", ["自", "由", "is", "free"]),
+        ("自由 is free", ["自由", "is", "free"]),
+        ("ホテルの客は増えた。3年・人々", ["ホテル", "の", "客", "は", "増え", "た", "3", "年", "人々"]),
+        ("我们相信公平的社会", ["我们", "相信", "公平", "的", "社会"]),
+        ("ประเทศไทยมีเสรีภาพ", ["ประเทศไทย", "มี", "เสรีภาพ"]),
         ("a\0b\ud800c", ["a", "b", "c"]),
     ],
 )

@@ -14,7 +14,7 @@ from lvm_core.cli.console import progress_bar, remark
 from lvm_core.cli.tables import print_tables
 from lvm_core.errors import InputError
 from lvm_core.formats.tabular import phrases as phrase_tables
-from lvm_core.formats.tabular.tables import Table, read_table
+from lvm_core.formats.tabular.tables import SourceTable, read_table
 from lvm_core.tables import attributes as report
 
 _ROWS_PRINTED = 20
@@ -39,7 +39,7 @@ def _label_gold(out: Path, selector: Selector) -> None:
     _report_writing(out, answers)
 
 
-def _label_table(table: Table, out: Path, selector: Selector) -> None:
+def _label_table(table: SourceTable, out: Path, selector: Selector) -> None:
     """A row that lacks a word stays, with no answer, so that the output lines up with the input."""
     usable, phrases = phrase_tables.phrases_of(table)
     remark(*map(str, usable.skipped))
@@ -55,7 +55,7 @@ def _answers(phrases: Sequence[Phrase], selector: Selector) -> list[Answer]:
         return selector.answers(phrases, progress)
 
 
-def _phrase_table(files: Sequence[Path], encoding: str | None) -> Table | None:
+def _phrase_table(files: Sequence[Path], encoding: str | None) -> SourceTable | None:
     """None for documents and coded tables. Any other table is meant as one of phrases, whatever it lacks."""
     if files[0].suffix.lower() not in _TABLES:
         return None

@@ -6,23 +6,25 @@ An encoder's name is one of those in `choices`, a Hugging Face name or a folder.
 import errno
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from lvm_core.encoder.choices import NAMED, SMALL, named
+from lvm_core.encoder.choices import NAMED, SMALL, Source, named
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Cancelled, Progress
 
-DEFAULT_ENCODER = NAMED[SMALL].repository
+DEFAULT_ENCODER = NAMED[SMALL].sources[0].repository
 _EXPORTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _FILE_SETS = (
     *(("tokenizer.json", export) for export in _EXPORTS),
     ("tokenizer.json", "model.safetensors", "config.json"),
 )
 """Each makes an encoder. In order of preference."""
+_SECOND = "words"
+"""Within an encoder's folder, the folder of its second network."""
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _DISK_ERRORS = (errno.ENOSPC, errno.EACCES, errno.EROFS)
 _NEEDS = "An encoder needs tokenizer.json, and either model.onnx or model.safetensors with config.json"
@@ -36,7 +38,7 @@ class EncoderMissing(InputError):
         self.name = name
 
 
-class EncoderFiles(NamedTuple):
+class NetworkFiles(NamedTuple):
     tokenizer: Path
     network: Path
     configuration: Path | None = None
@@ -46,23 +48,21 @@ class EncoderFiles(NamedTuple):
 def title_of(name: str) -> str:
     """The name to cite."""
     choice = named(name)
-    return choice.repository if choice else name
+    return " with ".join(source.repository for source in choice.sources) if choice else name
 
 
-def locate(name: str = "") -> EncoderFiles:
-    """Never uses the network."""
-    on_hub = named(name) or (_HUB_NAME.fullmatch(name) and not Path(name).is_dir())
-    if not (on_hub or Path(name).is_dir()):
-        raise InputError(
-            f"The encoder “{name}” is neither a folder nor a name such as {', '.join(NAMED)} or "
-            f"{DEFAULT_ENCODER}."
+def locate(name: str = "") -> tuple[NetworkFiles, ...]:
+    """The files of each of its networks. Never uses the internet."""
+    if choice := named(name):
+        return tuple(
+            _on_hub(name, each.repository, each.revision, [[*each.sizes]]) for each in choice.sources
         )
-    choice = named(name)
-    for files in [tuple(choice.sizes)] if choice else _FILE_SETS:
-        paths = (_downloaded(name, file) if on_hub else Path(name, file) for file in files)
-        if len(found := [path for path in paths if path and path.is_file()]) == len(files):
-            return EncoderFiles(*found)
-    raise EncoderMissing(name) if on_hub else InputError(f"{name}: this folder holds no encoder. {_NEEDS}.")
+    if (folder := Path(name)).is_dir():
+        return tuple(_in_folder(each) for each in (folder, folder / _SECOND) if each.is_dir())
+    if _HUB_NAME.fullmatch(name):
+        return (_on_hub(name, name, None, _FILE_SETS),)
+    names = f"{', '.join(NAMED)} or {DEFAULT_ENCODER}"
+    raise InputError(f"The encoder “{name}” is neither a folder nor a name such as {names}.")
 
 
 def is_present(name: str = "") -> bool:
@@ -76,7 +76,7 @@ def is_present(name: str = "") -> bool:
 
 def download_size(name: str = "") -> int:
     """In bytes. For any but the named encoders, this asks Hugging Face."""
-    return sum(_sizes(name).values())
+    return sum(size for source in _sources(name) for size in source.sizes.values())
 
 
 def download(name: str = "", progress: Progress = SILENT) -> None:
@@ -89,8 +89,7 @@ def download(name: str = "", progress: Progress = SILENT) -> None:
     # The usual transfer reports every 10 MB, or from threads of its own: too coarse for a bar and for Cancel.
     constants.DOWNLOAD_CHUNK_SIZE = 1 << 17
     constants.HF_HUB_DISABLE_XET = True
-    sizes = _sizes(name)
-    total, received = sum(sizes.values()), 0
+    total, received = download_size(name), 0
 
     class Bar(tqdm):
         def __init__(self, **_options: object) -> None:
@@ -101,33 +100,40 @@ def download(name: str = "", progress: Progress = SILENT) -> None:
             received += int(n or 0)
             progress(min(received / total, 1), "Downloading the encoder")
 
-    for file in sizes:
-        progress(min(received / total, 1), "Downloading the encoder")
-        with _plain_failure(name):
-            hf_hub_download(title_of(name), file, revision=_revision(name), tqdm_class=Bar)
+    for repository, revision, sizes in _sources(name):
+        for file, size in sizes.items():
+            progress(min(received / total, 1), "Downloading the encoder")
+            expected = received + size
+            with _plain_failure(name):
+                hf_hub_download(repository, file, revision=revision, tqdm_class=Bar)
+            received = expected  # A file that was there already reports nothing.
 
 
-def _revision(name: str) -> str | None:
-    choice = named(name)
-    return choice.revision if choice else None
+def _in_folder(folder: Path) -> NetworkFiles:
+    for files in _FILE_SETS:
+        if all((folder / file).is_file() for file in files):
+            return NetworkFiles(*(folder / file for file in files))
+    raise InputError(f"{folder}: this folder holds no encoder. {_NEEDS}.")
 
 
-def _downloaded(name: str, file: str) -> Path | None:
+def _on_hub(name: str, repository: str, revision: str | None, sets: Iterable[Sequence[str]]) -> NetworkFiles:
     from huggingface_hub import try_to_load_from_cache
 
-    with _plain_failure(name):
-        path = try_to_load_from_cache(title_of(name), file, revision=_revision(name))
-    return Path(path) if isinstance(path, str) else None
+    for files in sets:
+        with _plain_failure(name):
+            paths = [try_to_load_from_cache(repository, file, revision=revision) for file in files]
+        if len(found := [Path(path) for path in paths if isinstance(path, str)]) == len(files):
+            return NetworkFiles(*found)
+    raise EncoderMissing(name)
 
 
-def _sizes(name: str) -> dict[str, int]:
-    """The files to fetch, with their bytes."""
+def _sources(name: str) -> tuple[Source, ...]:
     if choice := named(name):
-        return choice.sizes
+        return choice.sources
     size_of = cache(partial(_remote_size, name))
     for files in _FILE_SETS:
         if all(map(size_of, files)):
-            return {file: size_of(file) for file in files}
+            return (Source(name, None, {file: size_of(file) for file in files}),)
     raise InputError(f"{name} on Hugging Face is not an encoder that can be used. {_NEEDS}.")
 
 

@@ -9,26 +9,26 @@ from onnx import TensorProto, helper, numpy_helper
 from scipy.linalg import hadamard
 
 from lvm_core.arrays import Floats
+from lvm_core.encoder.checkpoint import DEBERTA
 
 _BLOCK = 32
 _ROTATION = (hadamard(_BLOCK) / np.sqrt(_BLOCK)).astype(np.float32)
 _WEIGHT_RANGE = 100
 """Short of 127, since processors without VNNI add pairs of products in 16 bits."""
 
-# What a layer's attention calls its query, key, value, output and normalisation.
-_BERT = ("self.query", "self.key", "self.value", "output.dense", "output.LayerNorm")
-_MPNET = ("attn.q", "attn.k", "attn.v", "attn.o", "LayerNorm")
+_QUERY_KEY_VALUE = {
+    "mpnet": ("attn.q", "attn.k", "attn.v"),
+    DEBERTA: ("self.query_proj", "self.key_proj", "self.value_proj"),
+}
 
 
-def build_graph(config: dict[str, Any], weight: Callable[[str], Floats], inner_layer: int) -> bytes:
-    """From "embedded" (texts, tokens, width) and the attention's "bias" (heads, tokens, tokens), to the
-    outputs of the inner layer and the last.
-    """
+def build_graph(config: dict[str, Any], weight: Callable[[str], Floats], layers: list[int]) -> bytes:
+    """From what `Checkpoint.inputs` gives, to the outputs of these layers."""
     graph = _Graph(config, weight)
     states = [graph.normalised("embeddings.LayerNorm", "embedded")]
-    for number in range(config["num_hidden_layers"]):
+    for number in range(max(layers)):
         states.append(graph.layer(f"encoder.layer.{number}", states[-1]))
-    return graph.serialised(["embedded", "bias"], [states[inner_layer], states[-1]])
+    return graph.serialised([states[layer] for layer in layers])
 
 
 class _Graph:
@@ -39,13 +39,15 @@ class _Graph:
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         self._model = helper.make_model(helper.make_graph([], "encoder", [], []), opset_imports=opsets)
         self._model.ir_version = 8
+        self._kind, self._heads = config["model_type"], config["num_attention_heads"]
         self._names = map(str, count())
 
     def layer(self, name: str, states: str) -> str:
-        parts = _MPNET if self._config["model_type"] == "mpnet" else _BERT
-        *projections, output, normalisation = (f"{name}.attention.{part}" for part in parts)
-        attended = self._linear([output], self._attention(self._linear(projections, states)))
-        states = self.normalised(normalisation, self._node("Add", attended, states))
+        output, normalisation = (
+            ("attn.o", "LayerNorm") if self._kind == "mpnet" else ("output.dense", "output.LayerNorm")
+        )
+        attended = self._linear([f"{name}.attention.{output}"], self._attention(f"{name}.attention", states))
+        states = self.normalised(f"{name}.attention.{normalisation}", self._node("Add", attended, states))
         wide = self._node(
             "Gelu", self._linear([f"{name}.intermediate.dense"], states), domain="com.microsoft"
         )
@@ -56,22 +58,40 @@ class _Graph:
         gain, bias = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
         return self._node("LayerNormalization", states, gain, bias, epsilon=self._config["layer_norm_eps"])
 
-    def serialised(self, inputs: list[str], outputs: list[str]) -> bytes:
-        for ends, names in (self._model.graph.input, inputs), (self._model.graph.output, outputs):
-            ends.extend(helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names)
+    def serialised(self, outputs: list[str]) -> bytes:
+        inputs = {"embedded": TensorProto.FLOAT, "bias": TensorProto.FLOAT}
+        if self._kind == DEBERTA:
+            inputs |= dict.fromkeys(["distances", "of_query", "of_key"], TensorProto.INT64)
+        graph = self._model.graph
+        graph.input.extend(helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items())
+        graph.output.extend(helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs)
         return self._model.SerializeToString()
 
-    def _attention(self, projected: str) -> str:
-        width, heads = self._config["hidden_size"], self._config["num_attention_heads"]
-        split = self._node("Reshape", projected, np.array([0, 0, 3, heads, width // heads]))
+    def _attention(self, name: str, states: str) -> str:
+        parts = _QUERY_KEY_VALUE.get(self._kind, ("self.query", "self.key", "self.value"))
+        names, width = [f"{name}.{part}" for part in parts], self._config["hidden_size"]
+        split = self._node("Reshape", self._linear(names, states), np.array([0, 0, 3, self._heads, -1]))
         by_head = self._node("Transpose", split, perm=[2, 0, 3, 1, 4])
         query, key, value = (self._node("Gather", by_head, np.array(part)) for part in range(3))
-        scale = (width // heads) ** -0.5
+        scale = (width // self._heads * (3 if self._kind == DEBERTA else 1)) ** -0.5
         scores = self._node("FusedMatMul", query, key, domain="com.microsoft", transB=1, alpha=scale)
+        if self._kind == DEBERTA:
+            scores = self._node("Add", scores, self._by_distance(query, names[1], "of_query", scale))
+            scores = self._node("Add", scores, self._by_distance(key, names[0], "of_key", scale))
         mixed = self._node("MatMul", self._node("Softmax", self._node("Add", scores, "bias")), value)
         return self._node(
             "Reshape", self._node("Transpose", mixed, perm=[0, 2, 1, 3]), np.array([0, 0, width])
         )
+
+    def _by_distance(self, tokens: str, projection: str, places: str, scale: float) -> str:
+        """DeBERTa's scores of each token against its distance from each other."""
+        table = self._weight("encoder.rel_embeddings.weight")
+        table = (table - table.mean(axis=1, keepdims=True)) / table.std(axis=1, keepdims=True)
+        table = table * self._weight("encoder.LayerNorm.weight") + self._weight("encoder.LayerNorm.bias")
+        table = table @ self._weight(f"{projection}.weight").T + self._weight(f"{projection}.bias")
+        near = self._node("Gather", scale * table.reshape(len(table), self._heads, -1), "distances")
+        scores = self._node("MatMul", tokens, self._node("Transpose", near, perm=[1, 2, 0]))
+        return self._node("Gather", self._node("Reshape", scores, np.array([0, 0, -1])), places, axis=2)
 
     def _linear(self, names: list[str], states: str) -> str:
         """The named dense layers, side by side.

@@ -11,7 +11,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from lvm_core.arrays import Floats, Ints, bounds_of
-from lvm_core.encoder.files import EncoderFiles
+from lvm_core.encoder.files import NetworkFiles
 from lvm_core.encoder.transformers import BuiltTransformer, ExportedTransformer
 from lvm_core.errors import InputError
 from lvm_core.text.words import Words, mend, normalise
@@ -26,13 +26,13 @@ Pieces = list[list[int]]
 
 
 class Network:
-    def __init__(self, files: EncoderFiles) -> None:
+    def __init__(self, files: NetworkFiles, words_only: bool = False) -> None:
         self.tokens_of = lru_cache(100_000)(self._tokenise)
         # Saved models depend on exported networks reading each word in lower case, after a space.
         self._as_written = files.configuration is not None
         try:
             self._transformer = (
-                BuiltTransformer(files.network, files.configuration, WINDOW + 2)
+                BuiltTransformer(files.network, files.configuration, WINDOW + 2, words_only)
                 if files.configuration
                 else ExportedTransformer(files.network)
             )
@@ -121,6 +121,8 @@ def _spaced(text: str) -> str:
 def _load_tokenizer(path: Path, as_written: bool) -> Tokenizer:
     description = json.loads(path.read_bytes())
     if as_written and "Metaspace" in str(description["pre_tokenizer"]):
-        # Left alone, it puts a space before every piece, even a comma or a word of Japanese.
+        # Left alone, it strips every piece and puts a space before it, even a comma or a word of Japanese.
+        if steps := (description.get("normalizer") or {}).get("normalizers"):
+            steps[:] = [step for step in steps if step["type"] != "Strip"]
         description["pre_tokenizer"] = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "never"}
     return Tokenizer.from_str(json.dumps(description))

@@ -15,7 +15,6 @@ _ONE_LAYER = {
     "model_type": "bert",
     "hidden_size": _WIDTH,
     "num_attention_heads": 12,
-    "num_hidden_layers": 1,
     "layer_norm_eps": 1e-5,
 }
 
@@ -23,7 +22,7 @@ _ONE_LAYER = {
 @cache
 def tokens_a_second() -> float:
     """For a base-size network, from one layer of that size with weights that mean nothing."""
-    session = start_session(build_graph(_ONE_LAYER, _weight, inner_layer=0))
+    session = start_session(build_graph(_ONE_LAYER, _weight, [1]))
     inputs = {"embedded": np.ones((8, 25, _WIDTH), np.float32), "bias": np.zeros((1, 1, 1), np.float32)}
     session.run(None, inputs)
     start = time.perf_counter()

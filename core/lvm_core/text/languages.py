@@ -1,18 +1,27 @@
 """What each language needs: a stemmer and a list of function words."""
 
-import re
+import json
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from lvm_core.errors import InputError
-from lvm_core.text.function_words import FUNCTION_WORDS
+from lvm_core.text.words import EDITION
+from lvm_resources import RESOURCES
+
+OTHER = "other"
 
 
 class Language(NamedTuple):
+    code: str
     name: str
     stemmer: str | None
-    function_words: frozenset[str]
+
+    @property
+    def function_words(self) -> frozenset[str]:
+        return function_words(self.code)
 
 
 # "We", "you", "those" and "who" are read: they say whom a sentence speaks of, and they raise held-out scores.
@@ -24,33 +33,34 @@ was were what when where whether which while whom whose why will with would
 """
 
 _STEMMED = {
-    "ar": "Arabic", "ca": "Catalan", "cs": "Czech", "da": "Danish", "nl": "Dutch", "fi": "Finnish",
-    "fr": "French", "de": "German", "el": "Greek", "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian",
-    "it": "Italian", "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian", "ru": "Russian",
-    "es": "Spanish", "sv": "Swedish", "tr": "Turkish",
+    "en": "English", "ar": "Arabic", "ca": "Catalan", "cs": "Czech", "da": "Danish", "de": "German",
+    "el": "Greek", "es": "Spanish", "et": "Estonian", "eu": "Basque", "fa": "Persian", "fi": "Finnish",
+    "fr": "French", "ga": "Irish", "hi": "Hindi", "hu": "Hungarian", "hy": "Armenian", "id": "Indonesian",
+    "it": "Italian", "lt": "Lithuanian", "ne": "Nepali", "nl": "Dutch", "no": "Norwegian", "pl": "Polish",
+    "pt": "Portuguese", "ro": "Romanian", "ru": "Russian", "sr": "Serbian", "sv": "Swedish", "ta": "Tamil",
+    "tr": "Turkish",
 }  # fmt: skip
-OTHER = "other"
+_UNSTEMMED = {
+    "af": "Afrikaans", "bg": "Bulgarian", "bn": "Bengali", "gl": "Galician", "he": "Hebrew", "hr": "Croatian",
+    "ja": "Japanese", "ko": "Korean", "lv": "Latvian", "ms": "Malay", "sk": "Slovak", "sl": "Slovenian",
+    "sw": "Swahili", "th": "Thai", "tl": "Tagalog", "uk": "Ukrainian", "ur": "Urdu", "vi": "Vietnamese",
+    "zh": "Chinese", OTHER: "Other",
+}  # fmt: skip
 
 LANGUAGES = {
-    "en": Language("English", "english", frozenset(_ENGLISH.split())),
-    **{
-        code: Language(name, name.lower(), frozenset(FUNCTION_WORDS[code].split()))
-        for code, name in _STEMMED.items()
-    },
-    "zh": Language(
-        "Chinese",
-        None,
-        frozenset(["的", "了", "是", "在", "和", "也", "这", "那", "我", "你", "他", "她", "它", "们"]),
-    ),
-    "ja": Language("Japanese", None, frozenset(["の", "は", "が", "を", "に", "と", "で", "も", "へ"])),
-    OTHER: Language("Other", None, frozenset()),
+    code: Language(code, name, name.lower() if code in _STEMMED else None)
+    for code, name in (_STEMMED | _UNSTEMMED).items()
 }
 """By ISO 639-1 code."""
 
-# Common words that the model reads. Several are function words of other languages too.
-_ALSO_ENGLISH = frozenset({"we", "you", "our", "us", "not", "no", "all", "who", "must", "more", "one", "men"})
-_SAMPLE_TEXTS, _SAMPLE_LENGTH = 500, 100_000
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[\w\u0900-\u0963']+")
+
+@cache
+def function_words(language: str, edition: int = EDITION) -> frozenset[str]:
+    """Articles, pronouns, prepositions, conjunctions and auxiliaries, without negations."""
+    if language == "en":
+        return frozenset(_ENGLISH.split())
+    lists = json.loads((RESOURCES / "languages" / f"function-words-{edition}.json").read_bytes())
+    return frozenset(lists.get(language, "").split())
 
 
 def language_code(name: str) -> str:
@@ -61,18 +71,13 @@ def language_code(name: str) -> str:
     raise InputError(f"There is no language called “{name}”. The languages are: {', '.join(LANGUAGES)}.")
 
 
+def is_right_to_left(text: str) -> bool:
+    """By most of its first letters, so that a foreign name at the start does not turn it round."""
+    directions = Counter(map(unicodedata.bidirectional, text[:300]))
+    return directions["R"] + directions["AL"] > directions["L"]
+
+
 def guess_language(texts: Sequence[str]) -> str:
-    """The one whose function words are commonest. English, unless another is well ahead of it."""
-    chosen = texts[:: len(texts) // _SAMPLE_TEXTS + 1]
-    sample = " ".join(text[: _SAMPLE_LENGTH // len(chosen)] for text in chosen).lower().replace("’", "'")
-    words = Counter(_WORD.findall(sample))
-    # A single word, such as "a" or "die", says little however often it comes.
-    most = max(2, words.total() // 20)
-    signs = {code: language.function_words & words.keys() for code, language in LANGUAGES.items()}
-    signs["en"] |= _ALSO_ENGLISH & words.keys()
-    hits = {code: sum(min(words[word], most) for word in found) for code, found in signs.items()}
-    best = max(hits, key=hits.__getitem__)
-    if hits[best] >= max(4, 1.5 * hits["en"], 0.06 * words.total()) and len(signs[best]) > 2:
-        return best
-    foreign = sum(len(word) * count for word, count in words.items() if word[0] >= "\u0370")
-    return OTHER if 2 * foreign > sum(len(word) * count for word, count in words.items()) else "en"
+    from lvm_core.text.detection import languages_in
+
+    return languages_in(texts)[0]

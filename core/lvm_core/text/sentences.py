@@ -5,11 +5,26 @@ from collections.abc import Iterator
 
 import sentencex
 
+from lvm_core.text.languages import function_words
+
 Span = tuple[int, int]
 
 _LINE = re.compile(r"[^\n\r\u2028\u2029]+")
 _ENCLOSING = re.compile(r"[\"“”„«»‘’‚‹›'`()\[\]{}<>「」『』《》]")
+_WORD = re.compile(r"\s*(\w+)")
 _HAS_WORD = re.compile(r"[^\W\d_]")
+# These languages write "21st" as "21.". After one of these words it is an ordinal, even before a capital.
+_BEFORE_ORDINAL = dict.fromkeys(["et", "fi", "hr", "lv", "pl", "sl", "sr"], "") | {
+    "cs": "dne|ve?|na|od|do|ze?|po|ke?",
+    "sk": "dňa|vo?|na|od|do|zo?|po|ku?",
+    "da": "de[nt]|d\\.",
+    "no": "de[nt]",
+    "hu": "az?",
+    "tr": "",
+    "de": "das|die|ins|zur|ab|bis|seit|und|oder|ein|[msd]ein|ihr|unser|(?:a|i|vo|zu|bei)m|[a-zäöüß]*e[mnrs]?",
+}
+_ORDINAL = re.compile(r"(?:(\S+)\s+)?(?<![\w,.])\(?(?:\d{1,3}|[IVX]+)\.\s*$")
+_BEFORE_AMOUNT = {"über", "unter", "waren", "wurden", "werden", "haben", "gegen", "etwa"}
 # The splitter holds the interpreter while it works, and slows down on long texts.
 _WINDOW = 5000
 _LONGEST_QUOTATION = 300
@@ -49,12 +64,27 @@ def _segment(piece: str, offset: int, language: str, ignore_quotes: bool = False
         shown = _ENCLOSING.sub(" ", shown)
     boundaries = sentencex.get_sentence_boundaries(language, shown)[:-1]
     cuts = [0, *sorted({_beside_marks(piece, boundary["end_index"]) for boundary in boundaries})]
+    cuts = [cut for cut in cuts if not _follows_ordinal(piece, cut, language)]
     spans = []
     for start, end in zip(cuts, [*cuts[1:], len(piece)], strict=True):
         if sentence := piece[start:end].strip():
             start = offset + piece.index(sentence, start)
             spans.append((start, start + len(sentence)))
     return spans
+
+
+def _follows_ordinal(text: str, cut: int, language: str) -> bool:
+    ordinal = language in _BEFORE_ORDINAL and _ORDINAL.search(text[max(cut - 40, 0) : cut])
+    following = _WORD.match(text, cut)
+    if not (ordinal and following):
+        return False
+    if not following[1][0].isupper():
+        return True
+    before = ordinal[1] or "-"
+    if before.lower() in function_words(language):  # Other capitals begin nouns: "Seite 3."
+        before = before.lower()
+    is_announced = re.fullmatch(_BEFORE_ORDINAL[language], before) and before not in _BEFORE_AMOUNT
+    return bool(is_announced) and following[1].lower() not in function_words(language)
 
 
 def _beside_marks(text: str, cut: int) -> int:

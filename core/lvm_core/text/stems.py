@@ -5,17 +5,22 @@ from collections.abc import Iterable
 
 import Stemmer
 
-from lvm_core.text.languages import LANGUAGES
-from lvm_core.text.words import normalise
+from lvm_core.text.languages import LANGUAGES, function_words
+from lvm_core.text.words import EDITION, normalise
 
 
 class Stems:
     """Call it with a form for its stem, or for "" where it is a stop word."""
 
-    def __init__(self, language: str, stop_words: frozenset[str] | None = None, stemmer: str | None = None):
-        rules = LANGUAGES[language]
-        self._stop_words = rules.function_words if stop_words is None else stop_words
-        algorithm = stemmer or rules.stemmer
+    def __init__(
+        self,
+        language: str,
+        stop_words: frozenset[str] | None = None,
+        stemmer: str | None = None,
+        edition: int = EDITION,
+    ):
+        self._stop_words = function_words(language, edition) if stop_words is None else stop_words
+        algorithm = stemmer or LANGUAGES[language].stemmer
         self._stem_all = Stemmer.Stemmer(algorithm, 0).stemWords if algorithm else list
         self._lock = threading.Lock()  # A Snowball stemmer keeps state between calls.
 

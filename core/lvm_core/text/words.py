@@ -10,8 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Ints
+from lvm_core.arrays import Ints, Mask
 
+EDITION = 2
+"""Of the rules for reading text. A saved model keeps the edition that it learned with.
+
+The first took each character of an unspaced script for a word, and had other lists of function words.
+"""
 GLUE = "\N{SOFT HYPHEN}"
 _BASE, _USUAL_BITS = 0x9E3779B97F4A7C15, 18
 _UNCLASSIFIED, _GAP, _LETTER, _IDEOGRAPH = range(4)
@@ -20,6 +25,11 @@ _KINDS = np.zeros(sys.maxunicode + 1, np.uint8)
 # "in- tractable" is one word that a line end broke; "pre- and post-war" is not.
 _BROKEN_HYPHEN = re.compile(r"-(?<=[^\W\d_]{2}-)\s{1,3}(?!(?:and|or|to|und|oder|en|och|og)\b)(?=[a-zß-ÿ])")
 _INNER_APOSTROPHE = re.compile(r"'(?<=\w')(?=[^\W\d_])")
+# Chinese, Japanese, Thai, Lao, Burmese and Khmer.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
+    "\uff66-\uff9f\U00020000-\U0003ffff]+"
+)
 
 
 class Words(NamedTuple):
@@ -34,7 +44,7 @@ class Words(NamedTuple):
 class Scan:
     """Where the words of some texts lie. Making a string of each costs most, so that is on demand."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], edition: int = EDITION) -> None:
         # Each replacement keeps the length, and with it the offsets.
         joined = "\0".join(["", *texts, ""]).replace("’", "'")
         joined = _BROKEN_HYPHEN.sub(lambda match: GLUE * len(match[0]), joined)
@@ -43,6 +53,8 @@ class Scan:
         kinds = _kinds_of(self._points)
         inside, letter = kinds != _GAP, kinds == _LETTER
         edge = ~(letter[1:] & letter[:-1])
+        if edition > 1 and (kinds == _IDEOGRAPH).any():
+            edge = _with_dictionary(joined, edge) | ~(inside[1:] & inside[:-1])
         # The place before each word, and its last. The joined text begins with a gap.
         self._before, self._last = (edge & inside[1:]).nonzero()[0], (edge & inside[:-1]).nonzero()[0]
         self._text_starts = np.array([0, *accumulate(len(text) + 1 for text in texts)])
@@ -67,10 +79,18 @@ class Scan:
         return (sums[self._last] - sums[self._before]) * inverses[self._before]
 
 
-def find_words(texts: Sequence[str]) -> Words:
-    """A word is a run of letters and digits, or one ideograph. `normalise` gives a form's plain spelling."""
-    scan = Scan(texts)
+def find_words(texts: Sequence[str], edition: int = EDITION) -> Words:
+    """A word is a run of letters and digits, or what a dictionary finds in a script without spaces.
+
+    `normalise` gives a form's plain spelling.
+    """
+    scan = Scan(texts, edition)
     return Words(scan.forms(slice(None)), *scan.offsets(slice(None)))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether any of it is in a script that puts no spaces between words."""
+    return not text.isascii() and _UNSPACED.search(text) is not None
 
 
 def normalise(form: str) -> str:
@@ -82,6 +102,16 @@ def mend(form: str) -> str:
     """Without ligatures or broken hyphens, and with one kind of apostrophe."""
     plain = form.replace(GLUE, "").replace("\N{MODIFIER LETTER APOSTROPHE}", "'")
     return unicodedata.normalize("NFKC", plain)
+
+
+def _with_dictionary(text: str, edge: Mask) -> Mask:
+    """`edge[i]` says that no word runs on from character i to the next. ICU decides that in unspaced text."""
+    from icu4py.breakers import WordBreaker
+
+    for run in _UNSPACED.finditer(text):
+        edge[run.start() : run.end()] = False
+        edge[list(accumulate(map(len, WordBreaker(run[0], "")), initial=run.start() - 1))] = True
+    return edge
 
 
 @lru_cache(3)
