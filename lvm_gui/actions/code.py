@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
@@ -22,15 +21,14 @@ from lvm_gui.actions.menus import (
 from lvm_gui.dialogs.messages import ask_for_text
 from lvm_gui.preferences import preferences
 from lvm_gui.reader.coding import codes_menu, finish_document, offer_settlements
-
-if TYPE_CHECKING:
-    from lvm_gui.window import Window
+from lvm_gui.window import Window
+from lvm_gui.workspace import Purpose
 
 _SUGGESTIONS = 50
 
 
-def sentence_menu(window: "Window") -> QMenu:
-    menu, actions = QMenu(window), window.menus.actions
+def sentence_menu(window: Window) -> QMenu:
+    menu, actions = QMenu(window), window.commands
     if window.workspace.coder:
         menu.addMenu(codes_menu(window.workspace, menu))
     else:
@@ -42,13 +40,13 @@ def sentence_menu(window: "Window") -> QMenu:
     return menu
 
 
-def start_coding(window: "Window") -> None:
+def start_coding(window: Window) -> None:
     """Ask who is coding, unless that is known."""
     if window.workspace.coder is None:
         _change_coder(window)
 
 
-def _change_coder(window: "Window") -> None:
+def _change_coder(window: Window) -> None:
     workspace = window.workspace
     question = "Type your name. Your codes are kept under it."
     if humans := workspace.corpus.humans:
@@ -66,36 +64,36 @@ def _change_coder(window: "Window") -> None:
             workspace.requested.emit("codebook")
 
 
-def _switch_coding(window: "Window") -> None:
+def _switch_coding(window: Window) -> None:
     if window.workspace.coder:
         window.workspace.set_coding(None, blind=False)
     else:
         start_coding(window)
 
 
-def _switch_blind(window: "Window") -> None:
+def _switch_blind(window: Window) -> None:
     start_coding(window)
     window.workspace.set_coding(window.workspace.coder, not window.workspace.blind_mode)
 
 
-def _edit_memo(window: "Window") -> None:
+def _edit_memo(window: Window) -> None:
     workspace, row = window.workspace, window.workspace.row
     if row is not None:
-        hidden, shown = workspace.memo(row)
+        hidden, shown = "", workspace.corpus.unit_memos.get(row, "")
         if (memo := ask_for_text(window, "Memo", "A note on this sentence:", shown)) is not None:
             workspace.apply(set_unit_memo(row, f"{hidden} {memo}".strip()))
 
 
-def _is_quoted(window: "Window") -> bool:
+def _is_quoted(window: Window) -> bool:
     return window.workspace.row in window.workspace.project.quoted
 
 
-def _switch_quote(window: "Window") -> None:
+def _switch_quote(window: Window) -> None:
     if (row := window.workspace.row) is not None:
         window.workspace.apply(edits.set_quoted(row, not _is_quoted(window)))
 
 
-def _suggest(window: "Window", find: Callable[[Results, int], Ints], show: Callable[[Ints], object]) -> None:
+def _suggest(window: Window, find: Callable[[Results, int], Ints], show: Callable[[Ints], object]) -> None:
     workspace, blind = window.workspace, window.workspace.blind
 
     def land(rows: Ints) -> None:
@@ -106,21 +104,20 @@ def _suggest(window: "Window", find: Callable[[Results, int], Ints], show: Calla
         workspace.tasks.start(lambda _: find(results, _SUGGESTIONS), land, key="suggest")
 
 
-def _suggest_unsure(window: "Window") -> None:
+def _suggest_unsure(window: Window) -> None:
     workspace = window.workspace
 
     def show(rows: Ints) -> None:
         if not len(rows):
             workspace.noticed.emit("Every sentence is coded already. Add documents to code more.")
             return
-        workspace.suggested.update(rows.tolist())
-        workspace.show_sentences("Uncoded sentences that the model is least sure of", rows)
+        workspace.show_units("Uncoded sentences that the model is least sure of", rows, purpose=Purpose.PICKS)
         workspace.noticed.emit("Codes on these sentences train the model, but stay out of scores and shares.")
 
     _suggest(window, Results.least_sure_rows, show)
 
 
-def _suggest_doubted(window: "Window") -> None:
+def _suggest_doubted(window: Window) -> None:
     show = partial(window.workspace.show_sentences, "Hand codes that the model most doubts")
     _suggest(window, Results.most_doubted_rows, show)
 

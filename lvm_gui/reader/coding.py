@@ -49,7 +49,7 @@ def finish_document(workspace: Workspace) -> None:
 
 def _blind_rows(workspace: Workspace, rows: Ints) -> Mask:
     """Where a code made now owes nothing to the model or to another coder."""
-    return ~(workspace.answered(rows) | [row in workspace.examined for row in rows.tolist()])
+    return ~workspace.answered(rows)
 
 
 def _is_blind(workspace: Workspace, sentence: int) -> bool:
@@ -64,7 +64,7 @@ def offer_settlements(workspace: Workspace, menu: QMenu) -> None:
     corpus, sentence = workspace.corpus, workspace.row
     if sentence is not None and corpus.humans and not workspace.blind:
         codes = np.array([corpus.codings[coder].latest_of(sentence) for coder in corpus.humans])
-        unseen = workspace.results is None
+        unseen = workspace.visible_results is None
         for column in np.flatnonzero((codes == YES).any(axis=0) & (codes == NO).any(axis=0)).tolist():
             category = corpus.categories[column]
             for value, word in (True, "yes"), (False, "no"):
@@ -92,6 +92,6 @@ def _has_code(workspace: Workspace, sentence: int, column: int) -> bool:
 
 def apply_code(workspace: Workspace, sentence: int, edit: Edit) -> None:
     in_audit = workspace.listing is not None and workspace.listing.audit
-    if sentence in workspace.suggested and not in_audit:
+    if sentence in workspace.proposed and not in_audit:
         edit = together(edit.label, edits_coding.mark_picked(sentence), edit)
     workspace.apply(edit)

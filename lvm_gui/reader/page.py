@@ -141,6 +141,6 @@ class Page:
 
     def _memo(self, row: int) -> str:
         notes = ["Quoted in the report"] if row in self._workspace.project.quoted else []
-        if memo := self._workspace.memo(row)[1]:
+        if memo := not self._workspace.blind and self._corpus.unit_memos.get(row):
             notes.append(f"Memo: {memo.translate(_BREAKS)}")
         return "  ·  ".join(notes)

@@ -64,7 +64,7 @@ class Reader(QFrame):
         if workspace.listing:
             workspace.show_document(workspace.document)
         elif listing := self._last_listing:
-            workspace.show_sentences(*listing)
+            workspace.show_units(*listing)
             if row in listing.rows:
                 workspace.select(row, listing.column)
 

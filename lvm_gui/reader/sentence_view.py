@@ -122,6 +122,7 @@ class SentenceView(BlockScroller):
                 painter.setPen(QColor(theme.colours.muted))
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "No sentences")
         if placed:
+            self._workspace.note_on_screen(self.rows[placed[0][0] : placed[-1][0] + 1])
             self.marks.want(self.rows[max(0, placed[0][0] - _READ_AHEAD) : placed[-1][0] + _READ_AHEAD])
 
     @guarded

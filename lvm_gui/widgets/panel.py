@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QStackedLayout, QWidget
 from shiboken6 import isValid
 
+from lvm_core.study.run import can_train
 from lvm_gui.tasks import Task
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import box, button, column, label, row, scrolling
@@ -86,8 +87,8 @@ class Panel(QWidget):
             return None
         if workspace.tasks.is_running("train") or workspace.tasks.is_running("cover"):
             return Need("The model is at work. You can go on reading meanwhile.")
-        if workspace.corpus.truth_coders():
-            return Need("Train a model on your codes to fill this panel.", "Train", "train")
+        if can_train(workspace.project):
+            return Need("Train a model to fill this panel.", "Train", "train")
         if workspace.coder or (len(workspace.corpus) and workspace.corpus.categories):
             text = "Code some documents by hand, and then train a model on them."
             return Need(text) if workspace.coder else Need(text, "Code by hand", "coding")

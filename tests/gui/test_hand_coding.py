@@ -38,10 +38,14 @@ def test_a_code_records_whether_the_model_was_in_view(qtbot, window, example, se
     example.requested.emit("coding")
     qtbot.keyClicks(view, "1")
     example.requested.emit("blind")
+    far = int(example.corpus.units.rows_of(3)[0])
     qtbot.keyClicks(view, " 1")
+    example.show_in_document(far)
+    qtbot.keyClicks(view, "1")
     coding = example.corpus.codings["Kim"]
     assert (coding.blind[0, 0], coding.informed[0, 0]) == (MISSING, 1)
-    assert (coding.blind[1, 0], coding.informed[1, 0]) == (1, MISSING)
+    assert (coding.blind[1, 0], coding.informed[1, 0]) == (MISSING, 1)  # It was on screen too.
+    assert (coding.blind[far, 0], coding.informed[far, 0]) == (1, MISSING)
 
 
 def test_blind_mode_hides_the_model_and_the_other_coders(window, example, settle, open_panel, coding_as_kim):

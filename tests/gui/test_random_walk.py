@@ -66,7 +66,7 @@ class Walker:
         self.qtbot.wait(self.random.choice([0, 1, 5, 40]))
 
     def action(self):
-        name = self.random.choice(sorted(set(self.window.menus.actions) - LEFT_OUT))
+        name = self.random.choice(sorted(set(self.window.commands) - LEFT_OUT))
         self.workspace.requested.emit(
             "example" if name == "start_coding" and self.random.random() < 0.5 else name
         )
