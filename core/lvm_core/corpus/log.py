@@ -93,6 +93,19 @@ def union(first: Acts, second: Acts) -> Acts:
     return acts[distinct[np.argsort(acts["time"][distinct], kind="stable")]]
 
 
+def are_among(acts: Acts, others: Acts) -> Mask:
+    raw = np.dtype((np.void, ACT.itemsize))
+    return np.isin(acts.view(raw), others.view(raw))
+
+
+def shared(first: Acts, second: Acts) -> Acts:
+    """Those of the second that the first has too. Copies may cut one reading into other runs of ids."""
+    plain = first.copy(), second.copy()
+    for acts in plain:
+        acts["category"][acts["kind"] == READ] = acts["last_category"][acts["kind"] == READ] = 0
+    return second[are_among(plain[1], plain[0])]
+
+
 def runs_of(acts: Acts) -> tuple[Ints, Ints, Ints]:
     """The first and the last id of each distinct run of categories, and the number of each act's run."""
     keys = acts["category"].astype(np.int64) << 32 | acts["last_category"].astype(np.uint32)

@@ -8,15 +8,16 @@ from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.deriving import columns_of, ids_of
 from lvm_core.corpus.log import (
     MARK,
-    READ,
     WITHDRAW,
     Acts,
+    Log,
     acts_of,
     as_kind,
     joined,
     readings_of,
     renumbered,
     standing,
+    union,
     without,
 )
 from lvm_core.corpus.units import WORD, Units, document_at, offset_at
@@ -55,14 +56,18 @@ def acts_for_passages(coding: Coding, marks: Acts, informed: bool) -> Acts:
 
 def with_merged_category(coding: Coding, categories: Codebook, source: int, target: int) -> Coding:
     """With all that was read and marked for the source given to the target too, blind and informed."""
-    own, taken = (renumbered(coding.log.acts, {category: target}) for category in (target, source))
-    blind = standing(taken[~taken["informed"]])
-    wanted, found = joined([standing(own), standing(taken)]), standing(joined([own, blind]))
-    marks, withdrawals = (
-        as_kind(without(wanted, found), MARK, True),
-        as_kind(without(found, wanted), WITHDRAW, True),
-    )
-    log = coding.log.followed_by(joined([taken[taken["kind"] == READ], blind, marks, withdrawals]))
+    acts = coding.log.acts
+    own, taken = (renumbered(acts, {category: target}) for category in (target, source))
+    # The acts keep their times, so that two copies which make the same merge hold the same acts.
+    log = Log().extended(union(acts, taken))
+    for informed in False, True:
+        merged = renumbered(log.acts, {target: target})
+        first, second, found = (standing(a if informed else a[~a["informed"]]) for a in (own, taken, merged))
+        wanted = joined([first, second])
+        marks, withdrawals = without(wanted, found), without(found, wanted)
+        log = log.followed_by(
+            joined([as_kind(marks, MARK, informed), as_kind(withdrawals, WITHDRAW, informed)])
+        )
     estimates = coding.estimates
     if estimates and {source, target} <= {*estimates.ids.tolist()}:
         values, pair = estimates.values.copy(), np.isin(estimates.ids, [source, target])

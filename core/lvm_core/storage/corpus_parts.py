@@ -31,14 +31,19 @@ def read_project_corpus(path: Path) -> Corpus:
 
 
 def write_project_corpus(corpus: Corpus, path: Path) -> None:
-    """A new project with the usual settings. It never replaces one that may hold somebody's work."""
+    """A new project with the usual settings."""
+    check_not_worked_on(path)
+    ProjectFile.create(path, changed_corpus_parts(None, corpus)).close()
+
+
+def check_not_worked_on(path: Path) -> None:
+    """Refuse to replace a project that may hold somebody's work."""
     if path.is_file() and path.stat().st_size:
         with closing(ProjectFile.open(path, editing=True)) as file:
             if file.part(CHOICES):
                 raise InputError(
                     f"{path}: this project has been worked on. Choose another name, or delete it first."
                 )
-    ProjectFile.create(path, changed_corpus_parts(None, corpus)).close()
 
 
 def summary_of(file: ProjectFile) -> str:

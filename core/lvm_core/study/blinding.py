@@ -1,6 +1,6 @@
 """Who is coding, what they have seen, and so whether their next code is blind."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
@@ -49,8 +49,12 @@ class Blinding:
                 name_key(self.coder or ANYBODY), answer, units.identity_of(int(units.document_of[row]))
             )
             added.setdefault(sight, []).append((int(units.starts[row]), int(units.ends[row])))
+        return self.with_seen(added)
+
+    def with_seen(self, added: Mapping[Sight, Sequence[Span]]) -> "Blinding":
         seen = {sight: with_stretches(self.seen.get(sight, ()), spans) for sight, spans in added.items()}
-        return replace(self, seen={**self.seen, **seen}) if seen else self
+        news = {sight: spans for sight, spans in seen.items() if spans != self.seen.get(sight)}
+        return replace(self, seen={**self.seen, **news}) if news else self
 
     def has_seen(self, units: Units, rows: Ints, coder: str, *answers: Answer) -> Mask:
         """The rows for any part of which the coder has had one of these answers in view."""

@@ -27,6 +27,8 @@ class Project:
 
     corpus: Corpus = field(default_factory=Corpus)
     settings: ModelSettings = field(default_factory=ModelSettings)
+    model_chosen: bool = False
+    """Whether the user has chosen the model. Until then the window takes the most accurate at hand."""
     truth_coder: str | None = None
     """The coder whose codes alone are the truth, or None for every coded unit."""
     fold_count: int = 5

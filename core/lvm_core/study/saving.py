@@ -23,15 +23,15 @@ _APART = ("corpus", "audit", "shelved_audit", "blinding", "phrase_labels", "attr
 
 
 def changed_parts(before: Project | None, after: Project) -> Parts:
-    """What to write so that a file that holds `before` holds `after`."""
+    """What to write so that a file that holds `before` holds `after`, but for a change in blinding."""
     parts = changed_corpus_parts(before.corpus if before else None, after.corpus)
     parts[CHOICES] = _choices(after)
     if before is None or before.audit is not after.audit or before.shelved_audit is not after.shelved_audit:
         shelved = after.shelved_audit
         parts |= _audit_parts(shelved.audit if shelved else after.audit)
         parts["audit/places"] = shelved and packed(np.array([shelved.lows, shelved.highs]), "<i8")
-    if before is None or before.blinding is not after.blinding:
-        parts |= _blinding_parts(before.blinding if before else Blinding(), after.blinding)
+    if before is None:
+        parts |= blinding_parts(Blinding(), after.blinding)
     if before is None or before.phrase_labels is not after.phrase_labels:
         parts[PHRASES] = to_json(after.phrase_labels) if after.phrase_labels else None
     if before is None or before.attribute_choices is not after.attribute_choices:
@@ -45,7 +45,7 @@ def project_from(file: ProjectFile) -> Project:
     with file.decoding():
         corpus = corpus_from(parts, file.version)
         if CHOICES not in parts:
-            return Project(corpus, ModelSettings(language=corpus.language))
+            return Project(corpus, ModelSettings(language=corpus.language), blinding=_blinding_from(parts))
         choices = from_json(parts[CHOICES])
         choices |= {
             "settings": settings_from_json(choices["settings"]),
@@ -71,7 +71,7 @@ def project_from(file: ProjectFile) -> Project:
         return Project(corpus, audit=audit, **choices)
 
 
-def _blinding_parts(before: Blinding, after: Blinding) -> Parts:
+def blinding_parts(before: Blinding, after: Blinding) -> Parts:
     parts: Parts = {part_name("seen", *sight): None for sight in before.seen.keys() - after.seen.keys()}
     for sight, spans in after.seen.items():
         if spans is not before.seen.get(sight):

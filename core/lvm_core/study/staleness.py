@@ -43,5 +43,5 @@ def _recipe(project: Project) -> tuple[object, ...]:
     corpus = project.corpus
     fold_groups = corpus.variables.get(project.fold_variable or "")
     codebook = [(c.id, c.name, c.definition, c.examples, c.parent, c.one_of) for c in corpus.categories]
-    choices = project.settings, project.truth_coder, project.fold_count, fold_groups
+    choices = project.settings, project.model_chosen, project.truth_coder, project.fold_count, fold_groups
     return codebook, corpus.language, corpus.picks, *choices

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lvm_core.arrays import Ints
-from lvm_core.corpus.revisions import stamped
+from lvm_core.corpus.copies.revisions import stamped
 from lvm_core.errors import InputError
 from lvm_core.folders import data_folder
 from lvm_core.storage.corpus_parts import summary_of
@@ -20,7 +20,7 @@ from lvm_core.storage.project_file import SUFFIX, VERSION, ProjectFile, is_open
 from lvm_core.study.blinding import Answer, Blinding
 from lvm_core.study.edits.edit import Edit
 from lvm_core.study.project import Project
-from lvm_core.study.saving import PHRASES, changed_parts, project_from
+from lvm_core.study.saving import PHRASES, blinding_parts, changed_parts, project_from
 from lvm_core.study.staleness import loses_text, teaches_the_same
 from lvm_core.study.undo import Step
 
@@ -39,6 +39,7 @@ class Study:
         """None until there is something to keep."""
         self._is_named = file is not None and not _is_unnamed(file.path)
         self.project = project
+        self._saved_blinding = project.blinding
         self.notice = ""
         """What its user should know of how it opened."""
         self._done: list[Step] = []
@@ -84,7 +85,7 @@ class Study:
         return next((step.label for step in self._undone[-1:]), None)
 
     def apply(self, edit: Edit, final: bool = False) -> Project:
-        """A `final` edit cannot be undone, and nor can any before it."""
+        """A `final` edit cannot be undone, and nor can any before it. It leaves no stored result."""
         with self._moving():
             before, after = self.project, edit.change(self.project)
             if after is not before:
@@ -92,7 +93,7 @@ class Study:
                 if not teaches_the_same(before, after):
                     # Drawn and not counted, so no undoing, reopening or copying can repeat a revision.
                     after = replace(after, revision=secrets.randbits(53))
-                self._move_to(after, edit.label, way_back=self._done)
+                self._move_to(after, edit.label, self._done, final)
                 self._undone.clear()
                 if final:
                     self._done.clear()
@@ -158,11 +159,13 @@ class Study:
 
     def _with_blinding(self, change: Callable[[Blinding], Blinding]) -> Project:
         with self._editing:
-            old = self.project.blinding
-            new = change(old)
-            if (new.coder, new.blind) != (old.coder, old.blind) or new.seen is not old.seen:
-                self._write(replace(self.project, blinding=new))
-            return self.project
+            self.project = project = replace(self.project, blinding=change(self.project.blinding))
+            if self._file and project.blinding != self._saved_blinding:
+                # A look must not fail on a read-only file, nor migrate an old one. The next edit tries again.
+                with suppress(InputError):
+                    self._file.write(blinding_parts(self._saved_blinding, project.blinding))
+                    self._saved_blinding = project.blinding
+            return project
 
     def _step(self, steps: list[Step], way_back: list[Step]) -> Project:
         with self._moving():
@@ -178,12 +181,12 @@ class Study:
             yield
         if self._revisions is not revisions:
             with self._storing:  # A result may have been on its way into the file meanwhile.
-                self._own_file().write(self._without_learned_results())
+                self._own_file().write(self._without_results(also_foreign=False))
                 self._own_file().sweep()
 
-    def _move_to(self, project: Project, label: str, way_back: list[Step]) -> None:
+    def _move_to(self, project: Project, label: str, way_back: list[Step], final: bool = False) -> None:
         step, lost = Step.to(self.project, label), loses_text(self.project.corpus.units, project.corpus.units)
-        self._write(project, self._without_learned_results() if lost else {})
+        self._write(project, self._without_results(also_foreign=final) if lost else {})
         way_back.append(step)
         self._revisions = set() if lost else self._revisions
         self._revisions.add(project.revision)
@@ -191,12 +194,17 @@ class Study:
     def _write(self, project: Project, also: Parts | None = None) -> None:
         file = self._own_file()
         whole = file.version < VERSION  # An older file is migrated by its first change, and not by a look.
-        file.write(changed_parts(None if whole else self.project, project) | (also or {}), whole)
-        self.project = project
+        parts = changed_parts(None if whole else self.project, project) | (also or {})
+        if project.blinding is not self._saved_blinding:
+            parts |= blinding_parts(self._saved_blinding, project.blinding)
+        file.write(parts, whole)
+        self.project, self._saved_blinding = project, project.blinding
 
-    def _without_learned_results(self) -> Parts:
+    def _without_results(self, also_foreign: bool) -> Parts:
         results = self._own_file().results()
-        return {f"result/{name}": None for name, parts in results.items() if _FOREIGN not in parts}
+        return {
+            f"result/{name}": None for name, parts in results.items() if also_foreign or _FOREIGN not in parts
+        }
 
 
 class Unnamed(NamedTuple):

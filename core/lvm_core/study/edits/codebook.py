@@ -10,10 +10,10 @@ import numpy as np
 from lvm_core.arrays import MISSING, NO, YES
 from lvm_core.corpus.codebook import MAX_CATEGORIES, Category, Codebook, lineage, name_key, with_categories
 from lvm_core.corpus.coding import Coding
+from lvm_core.corpus.copies.revisions import note_merge
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.passages import gathered
 from lvm_core.corpus.recoding import with_merged_category
-from lvm_core.corpus.revisions import note_merge
 from lvm_core.errors import InputError
 from lvm_core.study.audit import Audit
 from lvm_core.study.edits.edit import edit

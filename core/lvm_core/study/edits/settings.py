@@ -58,6 +58,11 @@ def set_settings(project: Project, settings: ModelSettings) -> Project:
     return replace(project.with_corpus(language=settings.language), settings=settings)
 
 
+@edit("Choose model")
+def set_model_chosen(project: Project, chosen: bool) -> Project:
+    return project if chosen == project.model_chosen else replace(project, model_chosen=chosen)
+
+
 @edit("Choose whose codes count")
 def set_truth_coder(project: Project, coder: str | None) -> Project:
     chosen = None if coder is None else project.corpus.truth_coders(coder)[0]

@@ -75,22 +75,29 @@ def stamped(before: Corpus, after: Corpus) -> Corpus:
     changes, stamp = {}, new_stamp()
     for key, stamps in _changes(before, after):
         if stamps is not None:
-            changes[key] = stamps
+            changes[key] = tuple(sorted({*stamps, *after.revisions.get(key, ())}))
         elif after.revisions.get(key) == before.revisions.get(key):
             changes[key] = (*after.revisions.get(key, ()), stamp)
     return replace(after, revisions={**after.revisions, **changes}) if changes else after
 
 
 def _with_distinct_identities(before: Corpus, after: Corpus) -> Corpus:
-    """A new category may have the name that another had at first."""
+    """A new category may have the name that another had at first, or that a deleted one had."""
     if after.categories is before.categories:
         return after
-    taken, categories = set(), list(after.categories)
-    for column in sorted(range(len(categories)), key=lambda column: categories[column].id):
-        own = categories[column]
-        if own.identity in taken:
-            free = next(name for n in count(2) if (name := f"{own.identity} #{n}") not in taken)
-            categories[column] = replace(own, origin=free)
+    known, categories = {category.id for category in before.categories}, list(after.categories)
+    taken = {category.identity for category in categories if category.id in known}
+
+    def is_free(identity: str) -> bool:
+        key = fact("category", identity, EXISTS)
+        was_deleted = key in before.revisions and before.revisions[key] == after.revisions[key]
+        return identity not in taken and not was_deleted
+
+    for column, own in enumerate(categories):
+        if own.id not in known and not is_free(own.identity):
+            categories[column] = replace(
+                own, origin=next(filter(is_free, (f"{own.identity} #{n}" for n in count(2))))
+            )
         taken.add(categories[column].identity)
     return after if tuple(categories) == after.categories else replace(after, categories=tuple(categories))
 
@@ -124,8 +131,6 @@ def _category_changes(before: Corpus, after: Corpus) -> Iterator[tuple[str, tupl
                 fact("category", identity, LAST_CODES),
                 act_times(passages, passages["category"], category.id),
             )
-    returned = (fact("category", identity, EXISTS) for identity in new.keys() - old.keys())
-    yield from ((key, None) for key in returned if key in before.revisions)
 
 
 def _document_changes(before: Corpus, after: Corpus) -> Iterator[tuple[str, tuple[int, ...] | None]]:
