@@ -18,20 +18,17 @@ from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.cutting import SPEAKER, values_of
 from lvm_core.corpus.passages import Memo
 from lvm_core.corpus.units import document_at, offset_at
+from lvm_core.formats.documents.xml_text import DECLARATION, element, escaped, start_tag
 from lvm_core.formats.files import replacing
 from lvm_core.formats.layers import INFORMED
 from lvm_core.formats.refi.project import ORIGIN
 from lvm_core.formats.refi.record import NOTE_NAME, record_text
 from lvm_core.formats.refi.writing import (
-    DECLARATION,
     code_guid,
     codes_xml,
-    element,
-    escaped,
     guid_of,
     sets_xml,
     shown_passages,
-    start_tag,
     unless_empty,
 )
 from lvm_core.progress import SILENT, Progress

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from lvm_core.arrays import Ints
+from lvm_core.corpus.building import split_documents
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Document, Units
 from lvm_core.corpus.cutting import SPEAKER
 from lvm_core.corpus.merging import CorpusBuilder, text_key
 from lvm_core.formats.documents.source import SourceDocument
 from lvm_core.formats.documents.speakers import is_interviewer
+from lvm_core.formats.limits import MAX_SENTENCE_LENGTH, too_long
 from lvm_core.formats.summary import Summary
-from lvm_core.importing.passages import checked_split
 from lvm_core.progress import Progress
 from lvm_core.wording import counted, listed
 
@@ -63,6 +64,15 @@ def add_documents(
             f"  {counted(len(transcripts), 'transcript')}, with {counted(turns, 'turn')} by "
             f"{listed(speakers_of(transcripts), 12)}."
         )
+
+
+def checked_split(documents: Sequence[Document], language: str, progress: Progress) -> Units:
+    sentences = split_documents(documents, language, progress)
+    lengths = sentences.ends - sentences.starts
+    if lengths.max(initial=0) > MAX_SENTENCE_LENGTH:
+        name, number = sentences.ids[int(lengths.argmax())].rsplit(":", 1)
+        raise too_long(f"Document “{name}”, sentence {number}", lengths.max())
+    return sentences
 
 
 def _leave_out_headings(

@@ -26,11 +26,12 @@ from lvm_core.corpus.log import (
 from lvm_core.corpus.merging import text_key
 from lvm_core.corpus.passages import Memo, gathered
 from lvm_core.corpus.units import place
+from lvm_core.formats.documents.xml_text import fit_for_xml
 from lvm_core.formats.layers import INFORMED, PLAIN_CODER
 from lvm_core.formats.limits import check_code_cells
 from lvm_core.formats.refi.offsets import STANDARD
 from lvm_core.formats.refi.project import QdaPassage, QdaProject
-from lvm_core.formats.refi.writing import fit_for_xml, shown_passages
+from lvm_core.formats.refi.writing import shown_passages
 from lvm_core.formats.summary import Summary
 from lvm_core.importing.codebook_entries import refi_categories, split_examples
 from lvm_core.importing.options import Blanks, ImportOptions, ProjectChoices

@@ -17,7 +17,7 @@ from lvm_core.formats.documents.transcripts import labels_in
 from lvm_core.formats.refi.cases import GROUP
 from lvm_core.formats.refi.project import QdaProject, QdaValue
 from lvm_core.importing.codebook_entries import unused_name
-from lvm_core.importing.passages import checked_split
+from lvm_core.importing.documents import checked_split
 from lvm_core.progress import Progress
 from lvm_core.text.wrapping import unwrap_in_place
 from lvm_core.wording import listed

@@ -40,8 +40,9 @@ class _Article(NamedTuple):
 
 def articles_in(name: str, text: str, unwrap: Callable[[str], str]) -> list[SourceDocument]:
     """No articles if the text is no such download. Each is named after its headline."""
+    text = text.replace("\xa0", " ")
     for divider, parse in _DOWNLOADS:
-        pieces = divider.split(text.replace("\xa0", " "))
+        pieces = re.split(rf"\n *+(?:{divider}) *+(?=\n)", f"\n{text}\n")
         articles = [parse(_lines(unwrap(piece))) for piece in pieces] if pieces[1:] else []
         # A cover page comes before the articles, and a notice after. Anything else would be lost.
         if any(articles) and all(articles[1:-1]) and (articles[-1] or len(pieces[-1]) < 2000):
@@ -148,8 +149,9 @@ def _proquest(lines: list[str]) -> _Article | None:
 
 
 _DOWNLOADS = (
-    (re.compile(r"(?m)^ *End of Document *$"), _nexis_uni),
-    (re.compile(r"(?m)^ *(?:\d+ of \d+ DOCUMENTS?|Dokument \d+ von \d+) *$"), _lexis_nexis),
-    (re.compile(r"(?m)^ *Do[ck]umento? [A-Za-z0-9]{20,30} *$"), _factiva),
-    (re.compile(r"(?m)^_{40,}$"), _proquest),
+    ("End of Document", _nexis_uni),
+    (r"\d+ of \d+ DOCUMENTS?", _lexis_nexis),
+    ("Do[ck]umento? [A-Za-z0-9]{20,30}", _factiva),
+    ("_{40,}", _proquest),
 )
+"""The line between articles, and how to read one."""

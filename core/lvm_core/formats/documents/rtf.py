@@ -9,6 +9,7 @@ from lvm_core.formats.files import read_text
 
 _TOKEN = re.compile(r"(?s)\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'[0-9a-fA-F]{2}|\\.|[{}]|[^\\{}]+")
 _SWITCHES = frozenset(("v", "deleted"))
+_LONGEST_FONT_TABLE = 200_000  # striprtf's time grows with its square.
 _UNSEEN_GROUPS = ("fldinst", "upr")
 """A link's address, and the plainer copy of a text that follows in Unicode."""
 
@@ -33,8 +34,15 @@ def _visible(source: str) -> Iterator[str]:
     from striprtf.striprtf import specialchars
 
     hidden_by: list[frozenset[str]] = [frozenset()]  # For each group that is open.
+    fonts_depth = fonts_end = 0
     for token in _TOKEN.finditer(source):
         text, word, causes = token[0], token[1], hidden_by[-1]
+        if word == "fonttbl" and not fonts_end:
+            fonts_depth, fonts_end = len(hidden_by), token.end() + _LONGEST_FONT_TABLE
+        elif len(hidden_by) < fonts_depth:
+            fonts_depth = 0
+        elif fonts_depth and token.end() > fonts_end:
+            raise ValueError("its table of fonts is too long")
         if text == "{":
             hidden_by.append(causes)
         elif text == "}":

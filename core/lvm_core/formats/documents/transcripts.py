@@ -29,7 +29,7 @@ _INSIDE = re.compile(
 )
 """Times within a turn, and the recorder's own remarks."""
 _TURN, _FILLER = "\x01", "\x02"
-_LONGEST_HEADING = 1500
+_USUAL_HEADING, _LONGEST_HEADING = 1500, 6000
 
 
 class Label(NamedTuple):
@@ -98,8 +98,8 @@ def _best_labels(text: str) -> list[re.Match[str]]:
     text = text.replace("\xa0", " ")
     if labels := max((_speakers_labels(layout, text) for layout in _LAYOUTS), key=_merit):
         return labels
-    labels = [*_TIME_ALONE.label.finditer(text)]
-    return labels if labels[1:] and _starts_early(labels, text) and _are_of_a_recording(labels) else []
+    labels = _labels(_TIME_ALONE, text)
+    return labels if labels[1:] and _are_of_a_recording(labels) else []
 
 
 def _tidy(text: str) -> str:
@@ -116,7 +116,7 @@ def _merit(labels: list[re.Match[str]]) -> tuple[int, int]:
 
 def _speakers_labels(layout: _Layout, text: str) -> list[re.Match[str]]:
     """Those that start a turn. None at all, unless the text is a transcript in this layout."""
-    labels = [*layout.label.finditer(text)]
+    labels = _labels(layout, text)
     timed = [label for label in labels if _time(label) and not is_field(label["speaker"])]
     known = speakers_among([label["speaker"] for label in labels])
     if is_recorded := len(timed) > 1 and _are_of_a_recording(timed) and _are_names(timed, known):
@@ -128,7 +128,7 @@ def _speakers_labels(layout: _Layout, text: str) -> list[re.Match[str]]:
         uses = Counter(label["speaker"] for label in labels)
         labels = [label for label in labels if uses[label["speaker"]] > 1 or is_role(label["speaker"])]
     labels = _without_front_matter(labels, text)
-    if not labels or not _starts_early(labels, text):
+    if not labels or labels[0].start() > _latest_start(text):
         return []
     return labels if is_recorded or _is_typed_transcript(labels, text, layout) else []
 
@@ -147,9 +147,14 @@ def _are_names(labels: list[re.Match[str]], known: set[str]) -> bool:
     return 2 * sum(label["speaker"] in known for label in labels) >= len(labels)
 
 
-def _starts_early(labels: list[re.Match[str]], text: str) -> bool:
+def _labels(layout: _Layout, text: str) -> list[re.Match[str]]:
+    """Most texts are no transcripts, and their beginning shows it."""
+    return [*layout.label.finditer(text)] if layout.label.search(text, 0, _latest_start(text) + 200) else []
+
+
+def _latest_start(text: str) -> int:
     """An article that quotes an exchange is still an article."""
-    return labels[0].start() <= max(_LONGEST_HEADING, len(text) / 5)
+    return min(max(_USUAL_HEADING, len(text) // 5), _LONGEST_HEADING)
 
 
 def _without_front_matter(labels: list[re.Match[str]], text: str) -> list[re.Match[str]]:

@@ -1,18 +1,12 @@
 """The pieces from which REFI-QDA projects and codebooks are written."""
 
-import re
 import uuid
-from xml.sax.saxutils import escape
 
 from lvm_core.corpus.codebook import Category, Codebook, one_of_sets, outline
 from lvm_core.corpus.colours import colour_of
 from lvm_core.corpus.log import Acts, standing
+from lvm_core.formats.documents.xml_text import element, escaped, start_tag
 from lvm_core.formats.refi.project import EXAMPLES, ONE_OF, ORIGIN
-
-DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
-
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
 def guid_of(kind: str, name: str) -> str:
@@ -28,23 +22,6 @@ def shown_passages(acts: Acts) -> tuple[Acts, Acts]:
     """What other programs see of a coder: the blind passages, and under a second name the informed ones."""
     latest = standing(acts)
     return standing(acts[~acts["informed"]]), latest[latest["informed"]]
-
-
-def fit_for_xml(text: str) -> str:
-    return _NOT_XML.sub(" ", text)
-
-
-def escaped(text: str) -> str:
-    return escape(fit_for_xml(text), _ESCAPES)
-
-
-def start_tag(tag: str, **attributes: object) -> str:
-    given = "".join(f' {name}="{escaped(str(value))}"' for name, value in attributes.items() if value != "")
-    return f"<{tag}{given}>"
-
-
-def element(tag: str, content: str = "", **attributes: object) -> str:
-    return f"{start_tag(tag, **attributes)}{content}</{tag}>"
 
 
 def unless_empty(tag: str, content: str) -> str:
