@@ -3,10 +3,10 @@ import json
 import numpy as np
 import pytest
 
+from lvm_core.corpus.units import Unit
 from lvm_core.errors import InputError
-from lvm_core.formats.tabular.headings import Role
 from lvm_core.importing.corpus import stream_corpus
-from lvm_core.importing.options import Blanks, TableChoices
+from lvm_core.importing.options import Blanks
 
 SHAPES = {
     "zeros and ones": "text,justice,freedom\nOne,1,1\nTwo,0,1\nThree,0,0\n",
@@ -93,7 +93,7 @@ def test_without_ids_the_nth_copy_is_the_same_sentence(read, codes):
     ("rows", "message"),
     [
         ("1,A,One,1\n1,B,Other,0\n", "line 3: sentence “1” was given before with another text"),
-        ("1,A,One,1\n1,A,One,1\n", "line 3: sentence “1” is given twice by coder “A”, here and on line 2"),
+        ("1,A,One,1\n1,A,One,1\n", "line 3: “1” is given twice by coder “A”, here and on line 2"),
         ("1,A,One,1\n2,,Two,0\n", "line 3: there are codes, but no coder"),
         ("1,A,One,1\n,A,Two,0\n", "line 3: the cell under “id” is empty"),
     ],
@@ -215,19 +215,19 @@ def test_spans_code_the_sentences_that_they_touch(spans, read, save, codes):
         read(save("all.jsonl", json.dumps({**records[0], "text": "Short."})))
 
 
-def test_rows_can_be_documents(read, codes):
-    choices = TableChoices({"body": Role.TEXT}, split=True, coder="Ann")
-    corpus = read(
-        "id,body,year,a\np,Go now. Come back.,1999,1\nq,Stay.,2000,0\n", tables={"table.csv": choices}
-    ).corpus
-    assert list(corpus.units.ids) == ["p:1", "p:2", "q:1"]
-    assert (corpus.variables, codes(corpus)) == ({"year": ["1999", "1999", "2000"]}, {"Ann": {"a": "110"}})
+def test_a_code_on_a_long_row_is_one_passage_in_any_unit(read, codes):
+    table = "id,body,year,a\np,Go now. Come back.,1999,1\nq,Stay. Do.,2000,0\n"
+    assert read(table, text=("body",)).corpus.unit == Unit.DOCUMENT
+    corpus = read(table, text=("body",), coded_by="Ann", unit=Unit.SENTENCE).corpus
+    assert (corpus.variables, codes(corpus)) == (
+        {"year": ["1999"] * 2 + ["2000"] * 2},
+        {"Ann": {"a": "1100"}},
+    )
+    assert [passage[:3] for passage in corpus.passages("Ann")] == [(0, 0, 18)]
 
 
 def test_the_same_answer_by_two_people_is_two_documents(read):
-    corpus = read(
-        "text,age\nNo idea.,30\nNo idea.,40\n", tables={"table.csv": TableChoices(split=True)}
-    ).corpus
+    corpus = read("text,age\nNo idea.,30\nNo idea.,40\n", unit=Unit.DOCUMENT).corpus
     assert (len(corpus.units.documents), corpus.variables) == (2, {"age": ["30", "40"]})
 
 

@@ -57,9 +57,9 @@ def pick(choice, text):
 
 def test_an_ordinary_file_takes_one_click(start, finish, answer, settle, tmp_path):
     dialog = start({"a.csv": TABLE.encode("cp1252")})
-    assert "It’s <b>fair</b>" in dialog.outcome.sentences.toPlainText()
+    assert "It’s <b>fair</b>" in dialog.outcome.units.toPlainText()
     assert "skipped 1 line without a text (5)" in dialog.outcome.summary.toPlainText()
-    assert [number.text() for number, _ in dialog.outcome.figures] == ["2", "2", "2", "1"]
+    assert [number.text() for number, _ in dialog.outcome.figures] == ["2", "2", "2", "1", ""]
     answer(tmp_path / "skipped.csv")
     dialog.outcome.save.click()
     assert finish(dialog).training_codes().tolist() == [[1, 1], [0, 0]]
@@ -81,13 +81,13 @@ def test_another_encoding_is_picked_beside_the_preview(start, settle):
     dialog = start({"a.csv": "text\nСвобода важна\n".encode("cp1251")})
     pick(dialog.encoding, "Cyrillic")
     settle()
-    assert "Свобода важна" in dialog.outcome.sentences.toPlainText()
+    assert "Свобода важна" in dialog.outcome.units.toPlainText()
 
 
 def test_a_problem_blocks_the_import_until_it_is_put_right(start, set_role, finish):
     rows = "".join(f"{n},We all want thing {n},{n % 2 if n else 2}\n" for n in range(20))
     dialog = start({"a.csv": "n,What do you want?,kids\n" + rows})
-    assert "line 2, column “kids”" in dialog.problem.text()
+    assert dialog.questions.buttons[0].text() == "It is a variable"
     assert not dialog.import_button.isEnabled()
     set_role(dialog, 2, "Variable")
     assert finish(dialog).units.texts[0] == "We all want thing 0"
@@ -104,9 +104,12 @@ def test_a_damaged_file_and_cancel_change_nothing(start, load, settle):
     assert workspace.project is before
 
 
-def test_documents_are_added_and_coded_files_start_anew(start, finish, load):
+def test_files_are_added_only_when_the_user_says_so(start, finish, load):
     workspace = load("text,a\nOne,1\n")
-    assert finish(start({"talk.txt": "We talk. We listen."})).units.texts == [
+    opened = start({"talk.txt": "We talk. We listen."})
+    assert not opened.destination.value
+    opened.reject()
+    assert finish(start({"talk.txt": "We talk. We listen."}, add=True)).units.texts == [
         "One",
         "We talk.",
         "We listen.",

@@ -3,6 +3,7 @@
 import csv
 import inspect
 from collections.abc import Callable, Sequence
+from enum import StrEnum
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ import typer
 
 from lvm_core.cli.console import progress_bar, remark
 from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.units import Unit
 from lvm_core.importing.corpus import Imported, Stream, read_corpus, stream_corpus
 from lvm_core.importing.options import Blanks, ImportOptions
 
@@ -18,8 +20,20 @@ from lvm_core.importing.options import Blanks, ImportOptions
 CodedArgument = Annotated[list[Path], typer.Argument(metavar="CODED", hidden=True)]
 INPUT = typer.Argument(metavar="INPUT", hidden=True)
 
+
+class Per(StrEnum):
+    UNIT = "unit"
+    DOCUMENT = "document"
+
+
+PerOption = Annotated[
+    Per, typer.Option("--per", help="What has a row. With documents, --out may be .sav or .dta too.")
+]
+
 _NAMES = list[str] | None
 _OPTIONS: dict[str, tuple[Any, str | None, str]] = {
+    "codebook": (Path | None, "FILE", "A table, .qdc or .dic. Its categories are the study's."),
+    "unit": (Unit | None, "UNIT", f"What gets a code: {', '.join(Unit)}."),
     "categories": (_NAMES, "A,B", "The columns or codes that are categories, and no others."),
     "variables": (_NAMES, "A,B", "Columns that are variables, whatever they hold."),
     "text": (_NAMES, "A,B", "The columns that hold the texts."),
@@ -28,7 +42,13 @@ _OPTIONS: dict[str, tuple[Any, str | None, str]] = {
     "coder_column": (_NAMES, "COLUMN", "The column that names the coder."),
     "code_list": (_NAMES, "A,B", "Columns that together list the codes by name."),
     "ignore": (_NAMES, "A,B", "Columns to leave out."),
-    "role": (_NAMES, "COLUMN=ROLE", "Any other role: applies, probability, memo or picked."),
+    "role": (_NAMES, "COLUMN=ROLE", "Any other role: applies, probability, memo, picked, start or end."),
+    "yes": (_NAMES, "A,B", "Marks that mean yes, beside 1, x and the like."),
+    "no": (_NAMES, "A,B", "Marks that mean no."),
+    "not_coded": (_NAMES, "A,B", "Marks that mean not coded."),
+    "skip_table": (_NAMES, "A,B", "Sheets, or tables in a folder, to leave out."),
+    "drop_first_row": (bool, None, "A first row that looks like questions or headings is no data."),
+    "leave_out_speaker": (_NAMES, "NAME", "Keep this speaker in view, and out of coding and shares."),
     "blanks": (Blanks, "RULE", f"What a blank says where a code could stand: {', '.join(Blanks)}."),
     "coded_by": (str, "NAME", "The coder of tables that name none."),
     "merge_children": (bool, None, "Give a REFI-QDA code the passages of the codes below it."),

@@ -1,9 +1,10 @@
 """Evidence against an import's own guess. The dialog asks about each doubt, and a command stops."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from lvm_core.errors import InputError
+from lvm_core.wording import listed
 
 ACCEPT = "accept"
 
@@ -16,11 +17,13 @@ class Answer(NamedTuple):
     option: str
     """A field of `ImportOptions`. The commands' option has the same name."""
     values: Sequence[str] = ()
+    also: "Answer | None" = None
 
     def __str__(self) -> str:
-        names = ",".join(f'""{name}""' if "," in name else name for name in self.values)
-        is_plain = all(letter.isalnum() or letter in ",._-=" for letter in names)
-        return f"--{self.option.replace('_', '-')} " + (names if is_plain else f'"{names}"')
+        names = ",".join(f'"{name}"' if "," in name else name for name in self.values)
+        if not all(letter.isalnum() or letter in ",._-=" for letter in names):
+            names = f"'{names}'" if '"' in names else f'"{names}"'
+        return " ".join(filter(None, [f"--{self.option.replace('_', '-')}", names, str(self.also or "")]))
 
 
 class Doubt(NamedTuple):
@@ -38,8 +41,20 @@ class Doubt(NamedTuple):
         return [*self.answers, *[Answer(self.as_guessed, ACCEPT, [self.topic])] * bool(self.as_guessed)]
 
     def __str__(self) -> str:
-        ways = [f"\n    {str(answer).strip()}: {answer.label}" for answer in self.choices]
+        ways = [f"\n    {answer}: {answer.label}" for answer in self.choices]
         return f"{self.source}: {self.cause}{''.join(ways)}"
+
+
+def open_doubts(doubts: Sequence[Doubt], accepted: Collection[str]) -> list[Doubt]:
+    """Without those accepted. Doubts that have the same answers, as many sheets may raise, are one."""
+    alike: dict[tuple[str, ...], list[Doubt]] = {}
+    for doubt in doubts:
+        if not (doubt.as_guessed and doubt.topic in accepted):
+            alike.setdefault((doubt.topic, *map(str, doubt.choices)), []).append(doubt)
+    return [
+        first._replace(cause=first.cause + f" So too in: {listed([d.source for d in rest], 3)}." * bool(rest))
+        for first, *rest in alike.values()
+    ]
 
 
 class DoubtError(InputError):

@@ -19,9 +19,9 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 RECORDS = (".jsonl", ".ndjson", ".json")
 STATISTICAL = (".sav", ".zsav", ".dta")
 SUFFIXES = {
-    Kind.DOCUMENT: (".txt", ".text", ".md", ".markdown", ".docx", ".pdf", ".rtf"),
+    Kind.DOCUMENT: (".txt", ".text", ".md", ".markdown", ".docx", ".pdf", ".rtf", ".vtt", ".srt"),
     Kind.TABLE: (*SEPARATED, *WORKBOOKS, *RECORDS, *STATISTICAL),
-    Kind.CODEBOOK: (".qdc",),
+    Kind.CODEBOOK: (".qdc", ".dic"),
     Kind.EXCHANGE: (".qdpx",),
     Kind.PROJECT: (".lvmproj",),
 }

@@ -33,6 +33,8 @@ class Summary:
     remarks: list[str] = field(default_factory=list)
     """Readings that were taken where there was a choice."""
     skipped: list[Skipped] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+    """Options that a command offers, where the dialog has a control."""
     doubts: list[Doubt] = field(default_factory=list)
     """Reading goes on as guessed, so that all are found. The import stops at its end."""
 
@@ -41,7 +43,7 @@ class Summary:
             self.skipped.append(Skipped(source, reason, noun, places))
 
     def lines(self) -> list[str]:
-        return [*self.read, *self.remarks, *map(str, self.skipped)]
+        return [*self.read, *self.remarks, *map(str, self.skipped), *self.hints]
 
 
 def write_skipped(path: Path, summary: Summary) -> None:

@@ -1,24 +1,31 @@
-"""Read any mix of tables, documents, folders and REFI-QDA projects as one corpus: all of it, or nothing."""
+"""Read any mix of tables, documents, folders and projects as one corpus: all of it, or nothing."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from lvm_core.corpus.codebook import name_key
+from lvm_core.corpus.codebook import Codebook, name_key
 from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.units import Unit, Units
 from lvm_core.errors import InputError
-from lvm_core.formats.doubts import DoubtError
-from lvm_core.formats.refi.project import QdaProject
+from lvm_core.formats.doubts import Answer, DoubtError, open_doubts
+from lvm_core.formats.limits import MAX_SENTENCE_LENGTH, too_long
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import Role
 from lvm_core.importing.assembly import Assembly
-from lvm_core.importing.options import ImportOptions, ProjectChoices
+from lvm_core.importing.categories import only_categories
+from lvm_core.importing.codebook import read_codebook
+from lvm_core.importing.documents import add_documents
+from lvm_core.importing.options import ImportOptions
 from lvm_core.importing.refi import project_corpus
-from lvm_core.importing.roles import TablePlan, likely_text, plan_table
 from lvm_core.importing.sources import Sources, open_sources
+from lvm_core.importing.speakers import interviewers, leave_out_speakers
+from lvm_core.importing.tables.plan import TablePlan, plan_tables
+from lvm_core.importing.tables.sorting import add_tables, sort_tables
 from lvm_core.progress import SILENT, Progress
-from lvm_core.text.languages import LANGUAGES, guess_language, language_code
+from lvm_core.text.detection import languages_in
+from lvm_core.text.languages import LANGUAGES, language_code
 from lvm_core.wording import counted, listed
 
 _AS_GUESSED, _NOTHING = ImportOptions(), Corpus()
@@ -33,7 +40,7 @@ class Imported(NamedTuple):
 class Stream:
     count: int
     ids_repeat: bool
-    """Whether an id needs its document to name one sentence."""
+    """Whether an id needs its document to name one unit."""
     summary: Summary
     chunks: Iterator[Corpus]
 
@@ -63,7 +70,7 @@ def import_sources(
 def stream_corpus(
     paths: Sequence[Path], options: ImportOptions = _AS_GUESSED, progress: Progress = SILENT
 ) -> Stream:
-    """The sentences with their ids, documents and variables, in chunks. All input is checked first."""
+    """The units with their ids, documents and variables, in chunks. All input is checked first."""
     assembly = _assemble(
         open_inputs(paths, options, progress.between(0, 0.6)),
         options,
@@ -71,15 +78,28 @@ def stream_corpus(
         _NOTHING,
         keeps_codes=False,
     )
-    builder = assembly.builder
-    _check_names(options.variables, list(builder.variables), "variable", assembly.summary)
-    ids_repeat = len({*builder.ids}) < len(builder)
-    return Stream(len(builder), ids_repeat, assembly.summary, builder.uncoded_chunks(assembly.language))
+    builder, summary = assembly.builder, assembly.summary
+    if assembly.rows_are_units and not builder.left_out:
+        ids = builder.ids
+        unit = assembly.unit or Unit.SENTENCE
+        chunks = (_as_units_of(chunk, unit) for chunk in builder.uncoded_chunks(assembly.language))
+    else:
+        whole = builder.build(assembly.language, SILENT, assembly.unit)
+        ids = list(whole.units.ids)
+        chunks = (own for own in [Corpus(whole.units, variables=whole.variables, language=whole.language)])
+    return Stream(len(ids), len({*ids}) < len(ids), summary, chunks)
+
+
+def _as_units_of(chunk: Corpus, unit: Unit) -> Corpus:
+    own = chunk.units
+    return replace(chunk, units=Units(own.documents, own.document_of, own.starts, own.ends, own.ids, unit))
 
 
 def open_inputs(paths: Sequence[Path], options: ImportOptions, progress: Progress) -> Sources:
     sources = open_sources(paths, options.encoding, progress)
-    if paths and not (sources.tables or sources.documents or sources.projects or sources.saved):
+    if paths and not (
+        sources.tables or sources.documents or sources.projects or sources.saved or sources.codebooks
+    ):
         causes = [
             f"{listed(places, 5)}: a file {reason}." for _, reason, _, places in sources.summary.skipped
         ]
@@ -97,7 +117,7 @@ def _assemble(
         assembly = _read_all(sources, options, summary, progress, known, keeps_codes)
     except InputError as error:
         problem = str(error)
-    summary.doubts = [d for d in summary.doubts if not (d.as_guessed and d.topic in options.accept)]
+    summary.doubts = open_doubts(summary.doubts, options.accept)
     if summary.doubts:
         raise DoubtError(summary.doubts, problem)
     if problem:
@@ -113,68 +133,48 @@ def _read_all(
     known: Corpus,
     keeps_codes: bool,
 ) -> Assembly:
-    plans = [plan_table(table, options) for table in progress.between(0, 0.2).over(sources.tables)]
-    left_out = [plan.table for plan in plans if plan.choices.leave_out]
-    plans = [plan for plan in plans if not plan.choices.leave_out]
-    with_text = [plan for plan in plans if plan.column(Role.TEXT)]
-    if keeps_codes and all(plan.has_codes for plan in with_text):
-        # A table that says less of its sentences can find them in one that says more, and not the reverse.
-        with_text.sort(key=lambda plan: (not plan.column(Role.DOCUMENT), not plan.column(Role.ID)))
-    for table in left_out:
-        reason = "of a codebook or of notes" if table.is_aside else "left out by choice"
-        summary.skip(table.name, reason, table.row_name, table.lines.tolist())
-    saved = dict(sources.saved)
-    summary.read += [f"{name}: {counted(len(corpus), 'sentence')}." for name, corpus in saved.items()]
+    codebook: Codebook = read_codebook(options.codebook, options.encoding) if options.codebook else ()
+    plans = plan_tables(progress.between(0, 0.2).over(sources.tables), options, codebook)
+    tables = sort_tables(plans, sources.optional, options, summary, keeps_codes)
+    saved, codebooks = dict(sources.saved), sources.codebooks | tables.codebooks
+    summary.read += [f"{name}: {counted(len(own), own.unit_name)}." for name, own in saved.items()]
+    summary.read += [
+        f"{name}: a codebook of {counted(len(own), 'category')}." for name, own in codebooks.items()
+    ]
     if saved and not (len(known) or known.categories):
         known = saved.pop(next(iter(saved)))  # Its categories keep their ids, and with them their colours.
-    assembly = Assembly(known, _language(sources, with_text, options, known, summary), summary, keeps_codes)
-    for name, corpus in saved.items():
-        assembly.builder.add(corpus, name)
+    assembly = Assembly(
+        known, _language(sources, tables.with_texts, options, known, summary), summary, keeps_codes
+    )
+    assembly.codebook, builder = codebook, assembly.builder
+    for categories in codebook, *codebooks.values():
+        builder.add_categories(categories)
+    corpora = dict(saved)
     for project in sources.projects:
-        choices = options.projects.get(project.name) or _named_codes(project, options)
-        corpus = project_corpus(project, choices, assembly.language, summary, progress.between(0.2, 0.4))
-        assembly.builder.add(corpus, project.name)
+        corpora[project.name] = project_corpus(
+            project, options, assembly.language, summary, progress.between(0.2, 0.4)
+        )
+    for name, corpus in corpora.items():
+        builder.add(corpus, name)
     if sources.documents:
-        assembly.add_documents(sources.documents, progress.between(0.4, 0.6))
-    for number, plan in enumerate(with_text):
-        share = progress.between(0.6, 1).between(number / len(with_text), (number + 1) / len(with_text))
-        if len(plan.table):
-            assembly.add_table(plan, share)
-        else:
-            _pass_over(plan, "there are no rows with a text below the header.", sources, summary)
-    unused = [plan for plan in plans if plan not in with_text and not assembly.join_table(plan)]
-    for plan in unused:
-        _pass_over(plan, _lack_of_text(plan, len(assembly.builder) > 0), sources, summary)
-    if not len(assembly.builder) and not assembly.builder.categories:
+        speakers = options.leave_out_speaker
+        add_documents(
+            builder, sources.documents, assembly.language, speakers, summary, progress.between(0.4, 0.6)
+        )
+    given = next((corpus.unit for corpus in (known, *corpora.values()) if len(corpus)), None)
+    assembly.unit = options.unit or given
+    assembly.rows_are_units = not (len(known) or corpora) and options.unit is None
+    add_tables(assembly, tables, options.unit, bool(sources.documents), progress.between(0.6, 1))
+    if not (len(builder) or builder.categories or summary.doubts):
         names = [table.name for table in sources.tables] + [project.name for project in sources.projects]
-        cause = f"{unused[0].table.name}: {_lack_of_text(unused[0], False)}" if unused else ""
-        raise InputError(cause or f"{listed([*names, *sources.saved])}: there are no sentences.")
-    assembly.finish()
+        raise InputError(f"{listed([*names, *sources.saved])}: there are no texts.")
+    _check_names(options.variables, list(builder.variables), "variable", summary)
+    leave_out_speakers(options.leave_out_speaker, builder, summary)
+    for name in () if options.leave_out_speaker else interviewers(sources)[:3]:
+        summary.hints.append(
+            f"To leave “{name}” out of coding and shares, add {Answer('', 'leave_out_speaker', [name])}."
+        )
     return assembly
-
-
-def _named_codes(project: QdaProject, options: ImportOptions) -> ProjectChoices:
-    """A code is named alone, or after its parent, as in "Values > Justice"."""
-    wanted = {name_key(name.rpartition(" > ")[2]) for name in options.categories}
-    codes = frozenset(code.guid for code in project.codes.values() if name_key(code.name) in wanted)
-    return ProjectChoices(codes or None, options.merge_children)
-
-
-def _pass_over(plan: TablePlan, cause: str, sources: Sources, summary: Summary) -> None:
-    table = plan.table
-    if table.name not in sources.optional:
-        raise InputError(f"{table.name}: {cause}")
-    summary.skip(table.name, "of a table without texts", table.row_name, table.lines.tolist())
-
-
-def _lack_of_text(plan: TablePlan, has_sentences: bool) -> str:
-    headings = [name[:40] for name in plan.table.header]
-    cause = f"no column is called “text”. The columns are: {listed(headings, 12)}."
-    if likely := likely_text(plan):
-        return f"{cause} If “{likely.name[:40]}” holds the sentences, call it “text”."
-    if has_sentences:
-        return f"{cause} Nor does a column “id” or “document” name anything in the other files."
-    return f"{cause} If the texts are in another file, give that too."
 
 
 def _language(
@@ -186,22 +186,31 @@ def _language(
         return known.language
     if records := [project.record for project in sources.projects if project.record]:
         return records[0].corpus.language
-    documents = [*sources.documents, *(d for project in sources.projects for d in project.documents)]
-    texts = [document.text for document in documents]
-    for plan in plans:
-        values = plan.columns(Role.TEXT)[0].values
-        texts += values[:: len(values) // 500 + 1]
-    language = guess_language(texts)
-    if language != "en":
-        summary.remarks.append(f"The language is taken to be: {LANGUAGES[language].name}.")
-    return language
+    texts = [document.text for document in sources.documents]
+    texts += [document.text for project in sources.projects for document in project.documents]
+    for column in (column for plan in plans for column in plan.columns(Role.TEXT)):
+        texts += column.values[:: len(column.values) // 500 + 1]
+    if (found := languages_in(texts)) != ["en"]:
+        names = listed([LANGUAGES[language].name for language in found])
+        summary.remarks.append(f"The {'languages are' if found[1:] else 'language is'} taken to be: {names}.")
+    return found[0]
 
 
 def _built(assembly: Assembly, options: ImportOptions, progress: Progress) -> Imported:
-    corpus, summary = assembly.builder.build(assembly.language, progress), assembly.summary
-    _check_names(options.variables, list(corpus.variables), "variable", summary)
-    if options.categories:
-        corpus = _only_categories(corpus, options.categories, assembly.listing_columns, summary)
+    builder, summary, lists = assembly.builder, assembly.summary, assembly.listing_columns
+    corpus = builder.build(assembly.language, progress, assembly.unit)
+    lengths = corpus.units.ends - corpus.units.starts
+    if corpus.unit == Unit.SENTENCE and lengths.max(initial=0) > MAX_SENTENCE_LENGTH:
+        raise too_long(f"Sentence “{corpus.units.ids[int(lengths.argmax())]}”", lengths.max())
+    if len(corpus) != len(builder):
+        summary.read.append(f"In all: {counted(len(corpus), corpus.unit_name)}.")
+    if assembly.codebook:
+        names = [category.name for category in assembly.codebook]
+        corpus = only_categories(corpus, names, "outside the codebook", summary)
+    _check_names(options.categories, [*(c.name for c in corpus.categories), *lists], "category", summary)
+    # The name of a column that lists codes stands for all of them.
+    if options.categories and not {*map(name_key, options.categories)} & {*map(name_key, lists)}:
+        corpus = only_categories(corpus, options.categories, "not chosen", summary)
     return Imported(corpus, summary)
 
 
@@ -210,15 +219,3 @@ def _check_names(wanted: Sequence[str], found: Sequence[str], kind: str, summary
         if name_key(name) not in map(name_key, found):
             source = listed(summary.sources, 3) or "The input"
             raise InputError(f"{source}: there is no column or {kind} called “{name}”.")
-
-
-def _only_categories(corpus: Corpus, names: Sequence[str], lists: list[str], summary: Summary) -> Corpus:
-    """A name may also be that of a column which lists codes, and then stands for all of them."""
-    _check_names(names, [*(category.name for category in corpus.categories), *lists], "category", summary)
-    wanted = {*map(name_key, names)}
-    keep = [number for number, category in enumerate(corpus.categories) if name_key(category.name) in wanted]
-    if wanted & {*map(name_key, lists)} or len(keep) == len(corpus.categories):
-        return corpus
-    others = [category.name for category in corpus.categories if name_key(category.name) not in wanted]
-    summary.skip(listed(summary.sources, 3) or "The input", "not chosen", "category", others)
-    return replace(corpus, categories=tuple(corpus.categories[number] for number in keep))

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from lvm_core.corpus.units import Unit
 from lvm_core.errors import InputError
 from lvm_core.formats.doubts import Answer
 from lvm_core.formats.tabular.headings import Role
@@ -15,7 +16,7 @@ class Blanks(StrEnum):
     """What a blank says where a code could stand."""
 
     BY_COLUMN = "by-column"
-    """Not coded in a column that has a way to say no, and otherwise no."""
+    """No where the coder has no other way to say it, and has plausibly read the text."""
     NO = "no"
     NOT_CODED = "not-coded"
     NO_IN_CODED_ROWS = "no-in-coded-rows"
@@ -30,8 +31,6 @@ class TableChoices:
     coder: str = ""
     """For a table that has no coder column."""
     leave_out: bool = False
-    split: bool = False
-    """Each row is a document, to be split into sentences."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,12 @@ class ImportOptions:
     ignore: Names = ()
     role: Names = ()
     """Each as "heading=role"."""
+    yes: Names = ()
+    no: Names = ()
+    not_coded: Names = ()
+    skip_table: Names = ()
+    drop_first_row: bool = False
+    unit: Unit | None = None
     codebook: Path | None = None
     blanks: Blanks = Blanks.BY_COLUMN
     coded_by: str = ""
@@ -97,13 +102,20 @@ class ImportOptions:
         }
         return {name: role for role, names in named.items() for name in names} | dict(map(_role, self.role))
 
+    @property
+    def marks(self) -> dict[str, str]:
+        """The usual spelling of each of the user's own marks."""
+        meanings = {"1": self.yes, "0": self.no, "NA": self.not_coded}
+        return {mark: usual for usual, marks in meanings.items() for mark in marks}
+
     def answered(self, answer: Answer) -> "ImportOptions":
         value: Any = getattr(self, answer.option)
         if isinstance(value, tuple):
             value = (*value, *answer.values)
         else:
             value = (type(value) if isinstance(value, StrEnum) else str)(*answer.values) or True
-        return replace(self, **{answer.option: value})
+        options = replace(self, **{answer.option: value})
+        return options.answered(answer.also) if answer.also else options
 
 
 def _role(setting: str) -> tuple[str, Role]:

@@ -6,17 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from lvm_core.corpus.corpus import Corpus, Document
+from lvm_core.corpus.codebook import Codebook
+from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
-from lvm_core.formats.documents.reading import read_document
+from lvm_core.formats.documents.reading import SCANNED, read_documents
+from lvm_core.formats.documents.source import SourceDocument
 from lvm_core.formats.limits import check_file
-from lvm_core.formats.refi.parsing import read_project
+from lvm_core.formats.refi.parsing import read_refi
 from lvm_core.formats.refi.project import QdaProject
 from lvm_core.formats.registry import READABLE, Kind, kind_of_file, why_unreadable
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import EXPECTED, HEADINGS, Role, heading_key
 from lvm_core.formats.tabular.tables import SourceTable, read_tables
-from lvm_core.importing.refi import without_copies
+from lvm_core.importing.codebook import read_codebook
+from lvm_core.importing.refi_sources import without_copies
 from lvm_core.progress import SILENT, Progress
 from lvm_core.storage.corpus_parts import read_project_corpus
 
@@ -25,20 +28,20 @@ _ASIDE = re.compile(
     r"\b(code ?book|codebuch|cod(e|ing) (list|scheme|frame|guide)|read ?me|instructions|legend)\b"
     r"|^(notes|about|key|definitions|(data )?dictionary)$"
 )
-_SCANNED = "with no text, probably scanned and in need of text recognition (OCR)"
 
 
 @dataclass
 class Sources:
     tables: list[SourceTable] = field(default_factory=list)
-    documents: list[Document] = field(default_factory=list)
+    documents: list[SourceDocument] = field(default_factory=list)
     projects: list[QdaProject] = field(default_factory=list)
+    codebooks: dict[str, Codebook] = field(default_factory=dict)
     saved: dict[str, Corpus] = field(default_factory=dict)
     """The corpora of project files, by the file's name."""
     optional: set[str] = field(default_factory=set)
     """The tables that came along in a folder or a workbook, and may have nothing to do with the corpus."""
     summary: Summary = field(default_factory=Summary)
-    """Of the files and pages that were skipped."""
+    """Of what was skipped, remarked or doubted in opening them."""
 
 
 def files_in(paths: Sequence[Path]) -> list[Path]:
@@ -73,9 +76,11 @@ def open_sources(paths: Sequence[Path], encoding: str | None = None, progress: P
         share(0, f"Reading {path.name}")
         check_file(path)
         kind = kind_of_file(path)
-        if kind in (Kind.EXCHANGE, Kind.CODEBOOK):
+        if kind is Kind.CODEBOOK:
+            sources.codebooks[names[path]] = read_codebook(path, encoding)
+        elif kind is Kind.EXCHANGE:
             sources.projects.append(
-                replace(without_copies(read_project(path, encoding, share)), name=names[path])
+                replace(without_copies(read_refi(path, encoding, share)), name=names[path])
             )
         elif kind is Kind.PROJECT:
             sources.saved[names[path]] = read_project_corpus(path)
@@ -86,14 +91,13 @@ def open_sources(paths: Sequence[Path], encoding: str | None = None, progress: P
             sources.optional |= {table.name for table in tables if tables[1:] or path not in named}
         elif kind is None:
             raise InputError(why_unreadable(path))
-        elif (found := read_document(path, encoding, share)).text:
-            sources.documents.append(Document(stems[path], found.text))
-            sources.summary.skip(names[path], _SCANNED, "page", found.scanned_pages)
+        elif found := read_documents(path, stems[path], encoding, sources.summary, share):
+            sources.documents += found
         else:
             empty.append(path)
     sources.tables = _with_asides(sources.tables, sources.optional)
     scans = [names[path] for path in empty if path.suffix.lower() == ".pdf"]
-    sources.summary.skip("Files", _SCANNED, "file", scans)
+    sources.summary.skip("Files", SCANNED, "file", scans)
     sources.summary.skip(
         "Files", "with no text", "file", [names[p] for p in empty if p.suffix.lower() != ".pdf"]
     )

@@ -5,24 +5,29 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.units import Unit
 from lvm_core.errors import InputError
+from lvm_core.formats.doubts import Answer
 from lvm_core.importing.corpus import open_inputs
 from lvm_core.importing.options import ImportOptions, ProjectChoices, TableChoices
-from lvm_core.importing.preview import Preview, stands_alone, try_import, with_likely_texts
+from lvm_core.importing.preview import Preview, try_import, with_answer, with_likely_texts
 from lvm_core.importing.sources import Sources
+from lvm_core.importing.speakers import interviewers
 from lvm_core.progress import Progress
 from lvm_core.text.languages import LANGUAGES
 from lvm_core.wording import listed
 from lvm_gui.dialogs.importing.outcome import Outcome
 from lvm_gui.dialogs.importing.project_page import ProjectPage
+from lvm_gui.dialogs.importing.questions import Questions
 from lvm_gui.dialogs.importing.table_page import TablePage
 from lvm_gui.tasks import Tasks
-from lvm_gui.widgets.basics import Choice, ShortLabel, box, button, column, label, row, say
+from lvm_gui.widgets.basics import Choice, ShortLabel, box, button, column, label, literal, row, say
 from lvm_gui.widgets.progress import TaskBar
 
+_MOST_SPEAKERS = 4
 _ENCODINGS = {
     "Unicode (UTF-8)": "utf-8",
     "Unicode (UTF-16)": "utf-16",
@@ -51,17 +56,20 @@ class ImportDialog(QDialog):
         tasks: Tasks,
         paths: Sequence[Path],
         known: Corpus | None,
-        add: bool | None,
+        add: bool,
         finish: Callable[[Corpus, bool], object],
     ) -> None:
         super().__init__(parent)
-        self._tasks, self._paths, self._known, self._add, self._finish = tasks, paths, known, add, finish
+        self._tasks, self._paths, self._known, self._finish = tasks, paths, known, finish
         self._options = ImportOptions()
         self._sources: Sources | None = None
-        self._preview = Preview([], None, "")
+        self._preview = Preview([], None)
         self._has_shown = False
+        self._unanswered: ImportOptions | None = None
+        """The options before the first answer."""
         self._make_widgets()
         self._arrange()
+        self.destination.choose(known is not None and add)
         self.finished.connect(self._close)
         self._open_files()
 
@@ -69,21 +77,25 @@ class ImportDialog(QDialog):
         self.source = Choice(self._show_source)
         self.table_page, self.project_page = TablePage(self._set_table), ProjectPage(self._set_project)
         self.outcome = Outcome(self._tasks, self._paths)
+        self.questions = Questions(self._answer)
+        self.ask_again = button("Take back my answers", self._ask_again, "link")
+        self.unit = Choice(self._set_unit, [(unit.value, unit) for unit in Unit])
+        self.speakers: list[QCheckBox] = []
+        self._speakers = column(spacing=4)
         self.problem = label(role="warning")
         self.encoding = Choice(self._set_encoding, [("Automatic", None), *_ENCODINGS.items()])
         languages = sorted(LANGUAGES.items(), key=lambda entry: (entry[0] == "other", entry[1].name))
         self.language = Choice(self._set_language, [(language.name, code) for code, language in languages])
         self.language.choose("en")
-        self.destination = Choice(
-            self._set_destination, [("As a new project", False), ("Add to the open project", True)]
-        )
+        self.destination = Choice(self._try, [("As a new project", False), ("Add to the open project", True)])
         self.import_button = button("Import", self._import, "primary")
         self.import_button.setDefault(True)
         self._bar = TaskBar(lambda: self._tasks.find(self))
         self._bar.setFixedWidth(160)
         for choice, name, width in (
             (self.source, "Source", 20),
-            (self.encoding, "Encoding", 22),
+            (self.unit, "What gets a code", 10),
+            (self.encoding, "Encoding", 18),
             (self.language, "Language", 9),
             (self.destination, "Where to import", 18),
         ):
@@ -94,7 +106,13 @@ class ImportDialog(QDialog):
         title = ShortLabel("title")
         title.setText(f"Import {listed([path.name for path in self._paths], 2)}")
         self._left = box(column(self.source, self.table_page, self.project_page))
-        body = row(self._left, self.outcome, spacing=20)
+        self._unit_row = box(row(label("Give codes to each", wrap=False), self.unit, None))
+        right = column(
+            self.questions, self.outcome, self._unit_row, self._speakers, row(self.ask_again, None)
+        )
+        right.setStretch(0, 1)
+        right.setStretch(1, 1)
+        body = row(self._left, right, spacing=20)
         body.setStretch(0, 9)
         body.setStretch(1, 11)
         page = column(row(title, self._bar), self.problem, body, margins=(20, 16, 20, 16), spacing=12)
@@ -105,32 +123,45 @@ class ImportDialog(QDialog):
         self.setLayout(column(page, footer, spacing=0))
         self.setWindowTitle("Import")
         self.resize(1080, 660)
-        for widget in self._left, self.problem:
+        for widget in self._left, self.problem, self.questions, self.ask_again, self._unit_row:
             widget.hide()
         self.destination.setVisible(self._known is not None)
 
     def _open_files(self) -> None:
-        paths, options = self._paths, self._options
+        paths, options, known = self._paths, self._options, self._added_to()
 
-        def work(progress: Progress) -> tuple[Sources, ImportOptions, bool]:
+        def work(progress: Progress) -> tuple[Sources, ImportOptions, list[str]]:
             sources = open_inputs(paths, options, progress)
-            guessed = with_likely_texts(sources, options)
-            return sources, guessed, stands_alone(sources, guessed)
+            return sources, with_likely_texts(sources, options, known or Corpus()), interviewers(sources)
 
         self._start(work, lambda opened: self._opened(*opened))
 
-    def _opened(self, sources: Sources, options: ImportOptions, alone: bool) -> None:
-        self._add = not alone if self._add is None else self._add
-        self.destination.choose(self._known is not None and self._add)
-        self._sources, self._options = sources, options
+    def _added_to(self) -> Corpus | None:
+        return self._known if self.destination.value else None
+
+    def _opened(self, sources: Sources, options: ImportOptions, speakers: list[str]) -> None:
+        self._sources, self._options = sources, replace(options, leave_out_speaker=())
+        for tick in self.speakers:
+            tick.deleteLater()
+        self.speakers = [self._speaker_tick(name) for name in speakers[:_MOST_SPEAKERS]]
         found = {table.encoding.removesuffix("-sig") for table in sources.tables if table.encoding}
         if options.encoding is None and len(found) == 1:
             self.encoding.offer([(f"Automatic ({found.pop()})", None), *_ENCODINGS.items()])
         self._try()
 
+    def _speaker_tick(self, name: str) -> QCheckBox:
+        tick = QCheckBox(literal(f"Leave “{name[:30]}” out of coding and shares, but in view"))
+        tick.setProperty("speaker", name)
+        tick.clicked.connect(self._set_speakers)
+        self._speakers.addWidget(tick)
+        return tick
+
     def _try(self) -> None:
-        sources, options = self._sources, self._options
-        known = self._known if self._known is not None and self.destination.value else Corpus()
+        sources, options, known = self._sources, self._options, self._added_to()
+        if known is None:
+            known = Corpus()
+        elif len(known):
+            options = replace(options, unit=None)
         if sources:
             self._start(lambda progress: try_import(sources, options, known, progress), self._show)
 
@@ -148,13 +179,22 @@ class ImportDialog(QDialog):
     def _show(self, preview: Preview) -> None:
         self._preview = preview
         say(self.problem, preview.problem)
-        self.outcome.show_import(preview.imported, self._known if self.destination.value else None)
+        self.outcome.show_import(preview.imported, self._added_to())
+        self.questions.ask(preview.doubts)
+        self.outcome.setVisible(not preview.doubts)
+        self.ask_again.setVisible(self._unanswered is not None)
+        self._unit_row.setVisible(
+            bool(preview.imported and len(preview.imported.corpus) and not self._added_to())
+        )
         self.import_button.setEnabled(preview.imported is not None)
         if preview.imported:
             if not self._has_shown:
                 self.import_button.setFocus()
             self._has_shown = True
-            self.language.choose(preview.imported.corpus.language)
+            corpus = preview.imported.corpus
+            self.language.choose(corpus.language)
+            self.unit.offer((corpus.unit_name if own == corpus.unit else own.value, own) for own in Unit)
+            self.unit.choose(corpus.unit)
         names = [plan.table.name for plan in preview.plans]
         names += [project.name for project in self._sources.projects] if self._sources else []
         self.source.offer((f"{n + 1} of {len(names)}: {name}", n) for n, name in enumerate(names))
@@ -183,9 +223,26 @@ class ImportDialog(QDialog):
         self._options = replace(self._options, projects={**self._options.projects, name: choices})
         self._try()
 
-    def _set_destination(self) -> None:
-        self._add = self.destination.value
+    def _set_unit(self) -> None:
+        self._options = replace(self._options, unit=Unit(self.unit.value))
         self._try()
+
+    def _set_speakers(self, *_: object) -> None:
+        names = tuple(tick.property("speaker") for tick in self.speakers if tick.isChecked())
+        self._options = replace(self._options, leave_out_speaker=names)
+        self._try()
+
+    def _answer(self, answer: Answer) -> None:
+        self._unanswered = self._unanswered or self._options
+        self._options = with_answer(self._options, answer)
+        self._try()
+
+    def _ask_again(self) -> None:
+        if before := self._unanswered:
+            kept = ("encoding", "language", "unit", "leave_out_speaker", "tables", "projects")
+            self._options = replace(before, **{name: getattr(self._options, name) for name in kept})
+            self._unanswered = None
+            self._try()
 
     def _set_language(self) -> None:
         self._options = replace(self._options, language=self.language.value)

@@ -26,7 +26,7 @@ _PUBLIC_CORPUS = (
 def start_import(
     parent: QWidget, workspace: Workspace, paths: Sequence[Path], add: bool | None = None
 ) -> None:
-    """`add` is whether to add to the open project. With None, the files decide."""
+    """`add` is whether to add to the open project. Unless it is true, the dialog proposes a new one."""
     corpus = workspace.corpus
     has_project = bool(len(corpus) or corpus.categories or workspace.run)
 
@@ -36,7 +36,7 @@ def start_import(
         else:
             _open_new(workspace, imported)
 
-    ImportDialog(parent, workspace.tasks, paths, corpus if has_project else None, add, finish).open()
+    ImportDialog(parent, workspace.tasks, paths, corpus if has_project else None, bool(add), finish).open()
 
 
 def start_public_corpus(parent: QWidget, workspace: Workspace) -> None:
@@ -51,9 +51,9 @@ def start_public_corpus(parent: QWidget, workspace: Workspace) -> None:
 
 def _open_new(workspace: Workspace, corpus: Corpus) -> None:
     def show(study: Study) -> None:
-        workspace.open(study, keep=False)
+        workspace.open(study)
         documents = counted(len(corpus.units.documents), "document")
-        workspace.noticed.emit(f"Imported {counted(len(corpus), 'sentence')} in {documents}.")
+        workspace.noticed.emit(f"Imported {counted(len(corpus), corpus.unit_name)} in {documents}.")
 
     workspace.tasks.start(
         lambda _: Study.new(Project(corpus, ModelSettings(language=corpus.language))),

@@ -1,7 +1,8 @@
-"""What an import would give: its size, its first sentences with their codes, and its summary."""
+"""What an import would give: its size, its first units with their codes, and its summary."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from lvm_core.arrays import MISSING, YES
 from lvm_core.corpus.codebook import MAX_CATEGORIES, Category, Codebook
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.cutting import QUESTION, SPEAKER, values_of
 from lvm_core.formats.files import check_output
 from lvm_core.formats.summary import Summary, write_skipped
 from lvm_core.importing.corpus import Imported
@@ -20,8 +22,8 @@ from lvm_gui.tasks import Tasks
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import box, button, column, label, row, say
 
-_SENTENCES_SHOWN, _CODERS_SHOWN, _LONGEST_SHOWN, _LINES_SHOWN = 25, 4, 600, 200
-_FIGURES = ("sentence", "document", "category", "coder")
+_UNITS_SHOWN, _CODERS_SHOWN, _LONGEST_SHOWN, _LINES_SHOWN = 25, 4, 600, 200
+_TILES = 5
 
 
 def page_view(name: str) -> QTextBrowser:
@@ -37,29 +39,26 @@ class Outcome(QWidget):
         super().__init__()
         self._tasks, self._inputs, self._summary = tasks, inputs, Summary()
         self.figures = [
-            (label("–", "title", wrap=False), label(noun, "muted", wrap=False)) for noun in _FIGURES
+            (label(role="title", wrap=False), label(role="muted", wrap=False)) for _ in range(_TILES)
         ]
-        cards = [box(column(*pair, margins=(12, 6, 12, 7), spacing=0), "card") for pair in self.figures]
-        self.sentences, self.summary = page_view("First sentences"), page_view("Summary")
+        self._cards = [box(column(*pair, margins=(12, 6, 12, 7), spacing=0), "card") for pair in self.figures]
+        self.units, self.summary = page_view("Preview"), page_view("Summary")
         self.note = label(role="muted")
         self.save = button("Save a list of all that is skipped…", self._save_skipped, "link")
         self.tabs = QTabWidget()
-        self.tabs.addTab(box(column(self.sentences, margins=(0, 10, 0, 0))), "First sentences")
+        self.tabs.addTab(box(column(self.units, margins=(0, 10, 0, 0))), "Preview")
         self.tabs.addTab(box(column(self.summary, row(self.save, None), margins=(0, 10, 0, 0))), "Summary")
-        self.setLayout(column(row(*cards), self.tabs, self.note))
+        self.setLayout(column(row(*self._cards), self.tabs, self.note))
         self.show_import(None, None)
 
     def show_import(self, imported: Imported | None, known: Corpus | None) -> None:
         corpus, self._summary = imported or (Corpus(), Summary())
-        for (number, noun), name, size, before in zip(
-            self.figures, _FIGURES, _sizes(corpus), _sizes(Corpus() if known is None else known), strict=True
-        ):
-            figure, plural = counted(size - before, name).split()
-            number.setText("–" if imported is None else f"+{figure}" if known is not None else figure)
-            noun.setText(plural)
-        self.sentences.setHtml(
-            _first_sentences(corpus, Corpus() if known is None else known) if imported else ""
-        )
+        figures = _figures(corpus, known) if imported else []
+        for card, (number, noun), figure in zip_longest(self._cards, self.figures, figures[:_TILES]):
+            card.setVisible(figure is not None)
+            number.setText(figure[0] if figure else "")
+            noun.setText(figure[1] if figure else "")
+        self.units.setHtml(_first_units(corpus, Corpus() if known is None else known) if imported else "")
         self.summary.setHtml(_summary(self._summary))
         self.save.setVisible(bool(self._summary.skipped))
         say(self.note, _note(corpus, self._summary))
@@ -71,45 +70,67 @@ class Outcome(QWidget):
             self._tasks.start(lambda _: write_skipped(path, summary))
 
 
-def _sizes(corpus: Corpus) -> tuple[int, ...]:
-    return len(corpus), len(corpus.units.documents), len(corpus.categories), len(corpus.codings)
+def _figures(corpus: Corpus, known: Corpus | None) -> list[tuple[str, str]]:
+    """What the import brings, and nothing that it does not."""
+    old = Corpus() if known is None else known
+    sizes = {
+        corpus.unit_name: len(corpus) - len(old),
+        "document": len(corpus.units.documents) - len(old.units.documents),
+        "category": len(corpus.categories) - len(old.categories),
+        "coder": len(corpus.codings) - len(old.codings),
+        "variable": len(corpus.variables) - len(old.variables),
+    }
+    figures = (counted(size, noun).split() for noun, size in sizes.items() if size > 0)
+    return [("+" * (known is not None) + number, noun) for number, noun in figures]
 
 
 def _sample(corpus: Corpus, known: Corpus) -> tuple[list[int], Mapping[str, Coding]]:
-    """The first new sentences with their codes, or else the first that a new coder has coded."""
+    """The first new units with their codes, or else the first that a new coder has coded ."""
     if new_rows := range(len(known), len(corpus)):
-        return list(new_rows[:_SENTENCES_SHOWN]), corpus.codings
+        return list(new_rows[:_UNITS_SHOWN]), corpus.codings
     codings = {coder: coding for coder, coding in corpus.codings.items() if coder not in known.codings}
     for coding in codings.values():
-        return np.flatnonzero((coding.latest != MISSING).any(axis=1))[:_SENTENCES_SHOWN].tolist(), codings
+        return np.flatnonzero((coding.latest != MISSING).any(axis=1))[:_UNITS_SHOWN].tolist(), codings
+    if corpus.variables != known.variables:
+        return corpus.units.by_document[corpus.units.bounds[:-1][np.diff(corpus.units.bounds) > 0]][
+            :_UNITS_SHOWN
+        ].tolist(), {}
     return [], {}
 
 
-def _first_sentences(corpus: Corpus, known: Corpus) -> str:
-    sentences, font, muted = corpus.units, theme.reading_font(0.88), f"color:{theme.colours.muted}"
+def _first_units(corpus: Corpus, known: Corpus) -> str:
+    units, font, muted = corpus.units, theme.reading_font(0.88), f"color:{theme.colours.muted}"
     families = ",".join(f'"{family}"' for family in font.families())
     reading = f"font-family:{families};font-size:{font.pointSizeF():.1f}pt"
     rows, codings = _sample(corpus, known)
     codes = [_codes(corpus.categories, codings, number) for number in rows]
     parts: list[str] = []
-    last = None
+    last, voices = None, values_of(corpus.variables, SPEAKER) or values_of(corpus.variables, QUESTION)
     for number, said in zip(rows, codes, strict=True):
-        name, text = sentences.documents[sentences.document_of[number]].name, sentences.texts[number]
-        if name not in (last, sentences.ids[number]):
+        name, text = units.documents[units.document_of[number]].name, units.texts[number]
+        if name != last and (name != units.ids[number] or corpus.variables):
             about = " · ".join(
-                filter(None, [name, *(values[number] for values in corpus.variables.values())])
+                filter(
+                    None,
+                    [name, *(values[number] for values in corpus.variables.values() if values is not voices)],
+                )
             )
             style = f"{muted};font-weight:600;margin:{12 * bool(parts)}px 0 0"
             parts.append(f"<p style='{style}'>{escape(about[:150])}</p>")
         last, shown = name, escape(text[:_LONGEST_SHOWN]) + "…" * (len(text) > _LONGEST_SHOWN)
+        if voice := voices[number] if voices else "":
+            shown = f"<span style='{muted}'>{escape(voice[:40])}:</span> {shown}"
         parts.append(f"<p style='{reading};margin:{9 * bool(parts)}px 0 2px'>{shown}</p>")
         if any(codes):
             parts.append(f"<p style='{muted};margin:0'>{said or '<i>not coded</i>'}</p>")
-    return "".join(parts) or f"<p style='{muted}'>No new sentences.</p>"
+    if not parts:
+        new = [category for category in corpus.categories if category not in known.categories]
+        parts = [f"<p>{_chip(category)} {escape(category.definition)}</p>" for category in new]
+    return "".join(parts) or f"<p style='{muted}'>No new texts. See the summary.</p>"
 
 
 def _codes(categories: Codebook, codings: Mapping[str, Coding], number: int) -> str:
-    """What each coder said of one sentence."""
+    """What each coder said of one unit."""
     said = []
     for coder, coding in codings.items():
         codes = coding.latest_of(number)

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from lvm_core.formats.layers import PLAIN_CODER
 from lvm_core.formats.tabular.headings import Role
 from lvm_core.importing.options import Blanks, TableChoices
-from lvm_core.importing.roles import SINGLE_ROLES, TablePlan
+from lvm_core.importing.tables.plan import SINGLE_ROLES, TablePlan
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, column, label, tooltip
 
@@ -32,16 +32,19 @@ _ROLES = {
     Role.CODE_LIST: "List of codes",
     Role.VARIABLE: "Variable",
     Role.DOCUMENT: "Document",
-    Role.ID: "Sentence id",
+    Role.ID: "Id",
     Role.CODER: "Coder",
     Role.APPLIES: "Code applies",
+    Role.START: "Start of passage",
+    Role.END: "End of passage",
     Role.PROBABILITY: "Probability",
     Role.MEMO: "Memo",
     Role.PICKED: "Picked by model",
+    Role.UNIT: "Kind of unit",
     Role.IGNORED: "Left out",
 }
 _BLANKS = {
-    "“Not coded” among 0s and 1s, “no” among crosses": Blanks.BY_COLUMN,
+    "“Not coded” among 0s and 1s, “no” near crosses": Blanks.BY_COLUMN,
     "“No” everywhere": Blanks.NO,
     "“Not coded” everywhere": Blanks.NOT_CODED,
     "“No” only in rows that have a code": Blanks.NO_IN_CODED_ROWS,
@@ -75,6 +78,8 @@ class ColumnList(QTreeWidget):
         for item, entry in zip(self._items(), plan.table.columns, strict=True):
             role = plan.roles[entry.name]
             examples = [" ".join(value[:200].split()) or "blank" for value in entry.values[:4]]
+            if reason := plan.left_out.get(entry.name):
+                examples = [f"A column {reason}"]
             item.setText(_ROLE, f"{_ROLES[role]}  ▾ ")
             item.setText(_EXAMPLES, " · ".join(examples))
             item.setForeground(
@@ -82,7 +87,7 @@ class ColumnList(QTreeWidget):
             )
             item.setForeground(_EXAMPLES, QColor(theme.colours.muted))
             item.setSizeHint(_NAME, QSize(0, self.fontMetrics().height() + 9))
-            item.setToolTip(_NAME, tooltip(entry.name))
+            item.setToolTip(_NAME, tooltip(plan.table.wordings.get(entry.name) or entry.name))
             item.setToolTip(_EXAMPLES, tooltip("\n".join(examples)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -112,15 +117,13 @@ class TablePage(QWidget):
         self.blanks = Choice(lambda: self._set(blanks=self.blanks.value), _BLANKS.items())
         self.coder = QLineEdit(placeholderText=PLAIN_CODER)
         self.coder.textEdited.connect(lambda name: self._set(coder=name.strip()))
-        self.split = QCheckBox("Each row is a document: split it into sentences")
-        self.split.clicked.connect(lambda split: self._set(split=split))
         self.leave_out = QCheckBox("Leave this table out")
         self.leave_out.clicked.connect(lambda out: self._set(leave_out=out))
         self._form = QFormLayout()
         self._form.addRow("A blank code is", self.blanks)
         self._form.addRow("Coded by", self.coder)
         hint = label("How the columns are read. Click a role to change it.", "muted")
-        self.setLayout(column(hint, self.columns, self._form, self.split, self.leave_out))
+        self.setLayout(column(hint, self.columns, self._form, self.leave_out))
 
     def show_plan(self, plan: TablePlan, one_of_many: bool) -> None:
         is_other = plan.table.name != self._name
@@ -129,12 +132,10 @@ class TablePage(QWidget):
         self.columns.setEnabled(not plan.choices.leave_out)
         self._form.setRowVisible(self.blanks, plan.has_codes)
         self._form.setRowVisible(self.coder, plan.has_codes and not plan.column(Role.CODER))
-        self.split.setVisible(plan.column(Role.TEXT) is not None)
         self.leave_out.setVisible(one_of_many)
         if is_other:
             self.blanks.choose(plan.blanks)
             self.coder.setText(plan.choices.coder)
-            self.split.setChecked(plan.choices.split)
             self.leave_out.setChecked(plan.choices.leave_out)
 
     def _set_roles(self, names: list[str], role: Role) -> None:

@@ -34,6 +34,9 @@ class Column:
     def cell(self, row: int) -> str:
         return self.values[self.index[row]]
 
+    def first_row_with(self, value: str) -> int:
+        return int(np.argmax(self.index == self.values.index(value)))
+
     @property
     def counts(self) -> Ints:
         return np.bincount(self.index, minlength=len(self.values))
@@ -60,3 +63,21 @@ class Column:
         used = np.bincount(index, minlength=len(self.values)) > 0
         values = [value for value, keep in zip(self.values, used.tolist(), strict=True) if keep]
         return Column(self.name, values, (used.cumsum() - 1).astype(index.dtype)[index])
+
+
+def groups_of(*keys: Ints) -> tuple[Ints, Ints]:
+    """Each row's group of rows with equal keys, and each group's first row, in order of appearance."""
+    group = first = np.zeros(len(keys[0]), np.int64)
+    for key in keys:
+        joint = group * (int(key.max(initial=0)) + 1) + key
+        _, first, group = np.unique(joint, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return np.argsort(order)[group], first[order]
+
+
+def occurrences(group: Ints) -> Ints:
+    """For each row, how many earlier rows are in its group."""
+    order = np.argsort(group, kind="stable")
+    counts = np.empty(len(group), np.int64)
+    counts[order] = np.arange(len(group)) - np.searchsorted(group[order], group[order])
+    return counts

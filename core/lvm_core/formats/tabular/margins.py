@@ -16,6 +16,8 @@ Cells = Sequence[str]
 _NUMBER = re.compile(r"(?=.*\d)[\d.,%\s+eE-]+")
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _STATISTIC = re.compile(r"(mean|average|count|n|%|percent(age)?|share):?", re.IGNORECASE)
+_ASKING = re.compile(r".*\?", re.DOTALL)
+_WORDS = re.compile(r"[^\W\d]{3}")
 _MOST_TOTALS = 5
 _OPEN_QUESTION = "Open-Ended Response"
 """In SurveyMonkey's second row."""
@@ -89,6 +91,40 @@ def _qualtrics_rows(headings: Cells, below: Sequence[Cells]) -> int:
             return number
     pairs = (pair for row in below[:1] for pair in zip(headings, row, strict=False))
     return int(any(pair in (("StartDate", "Start Date"), ("ResponseId", "Response ID")) for pair in pairs))
+
+
+def has_labels_in_first_row(columns: Sequence[Column]) -> bool:
+    """Whether it repeats headings, or has words or a question where the other rows have none."""
+    if len(columns[0].index) < 2:
+        return False
+    filled = [column for column in columns if column.cell(0)]
+    alone = [column for column in filled if column.counts[column.index[0]] == 1]
+    repeats = sum(_letters(column.cell(0)) == _letters(column.name) != "" for column in alone)
+    asks = [column for column in alone if column.cell(0).endswith("?") and _share(column, _ASKING) < 0.1]
+    worded = [c for c in alone if _WORDS.search(c.cell(0)) and _share(c, _NUMBER) == 1 and len(c.index) > 3]
+    is_bare = len(filled) < len(columns) and all(c.filled[1:].all() for c in columns if c not in filled)
+    has_no_number = not any(_NUMBER.fullmatch(column.cell(0)) for column in filled)
+    return has_no_number and (
+        repeats + len({*asks, *worded}) + (is_bare and bool(asks)) > 1 or bool(asks and worded)
+    )
+
+
+def _letters(text: str) -> str:
+    return heading_key(text[:100]).replace(" ", "")
+
+
+def _share(column: Column, pattern: re.Pattern[str]) -> float:
+    """Among the values of the next rows."""
+    values = [value for value in {*column.cells(slice(1, 200))} if value]
+    return sum(bool(pattern.fullmatch(value)) for value in values) / max(len(values), 1)
+
+
+def lacks_headings(header: Cells) -> bool:
+    """Whether the first row is one of data: numbers, sentences or JSON."""
+    is_data = [
+        bool(_NUMBER.fullmatch(name) or re.search(r"^[{\[]|(\S+ ){2}.*[.!]$", name)) for name in header
+    ]
+    return 3 * sum(is_data) >= len(header)
 
 
 def repeated_headers(columns: Sequence[Column]) -> Mask:

@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -71,6 +71,36 @@ def holds_codes(column: Column) -> bool:
         return yes > 0
     # A short column has too few cells for a share to tell. There, 1s and a 2 with no 0 or blank are a count.
     return odd * 9 <= yes + no or (no + blank > 0 and odd <= 2 and odd * 2 <= yes + no)
+
+
+def has_third_answer(column: Column) -> bool:
+    """As "unsure" beside yes and no, which makes it a survey's question."""
+    if len(column.values) > _MOST_SPELLINGS:
+        return False
+    pairs = list(zip(column.values, marks_of(column).tolist(), strict=True))
+    is_worded = {YES, NO} <= {mark for value, mark in pairs if value[1:] and value.isalpha()}
+    return is_worded and any(mark == ODD and len(value) > 4 for value, mark in pairs)
+
+
+def with_marks(column: Column, marks: Mapping[str, str]) -> Column:
+    """With the user's own marks spelled as usual, if that makes it a column of codes."""
+    if len(column.values) > _MOST_SPELLINGS:
+        return column
+    usual = {_plain(mark): spelling for mark, spelling in marks.items()}
+    numbers = column.with_whole_numbers()
+    spelled = numbers.rewritten([usual.get(_plain(value), value) for value in numbers.values])
+    # Where 1 means no and 2 yes, a column of 0s and 1s follows the usual way.
+    is_usual = "0" in numbers.values and not (marks_of(numbers) == ODD).any() and "0" not in usual
+    return spelled if holds_codes(spelled) and not is_usual else column
+
+
+def are_few_noes(yeses: int, noes: int) -> bool:
+    """So few that they may be slips by somebody who leaves a blank for no."""
+    return noes == 1 < yeses or 5 * noes <= yeses
+
+
+def is_blank(column: Column) -> bool:
+    return all(value in ("", "[]", "{}") for value in column.values)
 
 
 def has_words(column: Column) -> bool:

@@ -94,8 +94,11 @@ def _cells(file: TextIO, separator: str, name: str) -> Iterator[Row]:
     """Tab-separated files often have no quoting, so that a quotation mark is part of the text."""
     quoted = separator != "\t" or _is_quoted(_lines(file), separator)
     quote = '"' if quoted else None
+    # Unless spaces follow the separators, one at the start of a text counts in the offsets of passages.
+    spaced = re.compile(rf'{re.escape(separator)} +"[^"{separator}\r\n]')
+    is_spaced = any(spaced.search(line) for line in _lines(file) if f'{separator} "' in line)
     reader = csv.reader(
-        _lines(file), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+        _lines(file), delimiter=separator, quotechar=quote, skipinitialspace=is_spaced, strict=True
     )
     line = 1
     try:

@@ -1,5 +1,6 @@
 """Read a file of any tabular format as a header and columns of strings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -25,6 +26,7 @@ from lvm_core.formats.tabular.workbooks import workbook_sheets
 from lvm_core.progress import SILENT, Progress
 
 _CELLS_A_CHUNK = 50_000
+_MARKUP = re.compile(r"```\w*\s*|[ :]*+---[-: ]{3,}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,8 @@ class SourceTable:
     skipped: list[Skipped]
     wordings: Mapping[str, str] = field(default_factory=dict)
     """By heading: a survey's questions, or the labels of a statistical file's variables."""
+    untrimmed: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
+    """By heading and line: the texts that had spaces around them, which a passage's offsets count."""
     has_siblings: bool = False
     """It is one of several sheets, and may hold no more than notes."""
     is_aside: bool = False
@@ -114,7 +118,7 @@ def read_tables(
 
 
 def _table_of(sheet: Sheet, expected: Collection[str]) -> SourceTable | None:
-    rows = (row for row in sheet.rows if any(map(str.strip, row[1])))
+    rows = (row for row in sheet.rows if any(map(str.strip, row[1])) and not _is_markup(row[1]))
     top = list(islice(rows, ROWS_SEARCHED_FOR_HEADER))
     if not top:
         return None
@@ -126,9 +130,11 @@ def _table_of(sheet: Sheet, expected: Collection[str]) -> SourceTable | None:
             f"{sheet.name}: there are {len(header):,} columns, and the limit is {MAX_COLUMNS:,}."
         )
     columns, lines = _gather(sheet, header, chain(top[stop:], rows))
-    columns = [column.rewritten(sheet.tidy(column.values)) for column in columns]
+    tidy = [column.rewritten(sheet.tidy(column.values)) for column in columns]
+    changed = [(raw, own) for raw, own in zip(columns, tidy, strict=True) if own is not raw]
+    untrimmed = {raw.name: _untrimmed(raw, own, lines) for raw, own in changed}
     columns = _named(
-        columns, sheet.tidy(header), expected, lambda row: f"{sheet.name}, {sheet.row_name} {lines[row]}"
+        tidy, sheet.tidy(header), expected, lambda row: f"{sheet.name}, {sheet.row_name} {lines[row]}"
     )
     if not columns:
         return None
@@ -148,8 +154,15 @@ def _table_of(sheet: Sheet, expected: Collection[str]) -> SourceTable | None:
         sheet.encoding,
         skipped,
         wordings,
+        untrimmed,
     )
     return table.without(repeated_headers(columns), "repeating the header")
+
+
+def _is_markup(cells: list[str]) -> bool:
+    """A language model's table comes between fences, or with a rule below its headings."""
+    first = cells[0] or cells[1]
+    return first[:1] in "`-: " and _MARKUP.fullmatch("".join(cells)) is not None
 
 
 def _gather(sheet: Sheet, header: list[str], rows: Iterable[Row]) -> tuple[list[Column], Ints]:
@@ -165,6 +178,13 @@ def _gather(sheet: Sheet, header: list[str], rows: Iterable[Row]) -> tuple[list[
             part.append(index.astype(np.uint8) if len(known) < 256 else index)
     columns = [Column(name, list(positions.pop(0)), np.concatenate(parts.pop(0))) for name in header]
     return columns, np.concatenate(lines)
+
+
+def _untrimmed(raw: Column, tidy: Column, lines: Ints) -> dict[int, str]:
+    is_padded = np.array([value != (core := value.strip()) and " " in core for value in raw.values], bool)
+    rows = np.flatnonzero(is_padded[raw.index])
+    cells = zip(lines[rows].tolist(), raw.cells(rows), tidy.cells(rows), strict=True)
+    return {line: cell[: -len(cell.lstrip())] + own + cell[len(cell.rstrip()) :] for line, cell, own in cells}
 
 
 def _fitted(sheet: Sheet, row: Row, width: int) -> list[str]:

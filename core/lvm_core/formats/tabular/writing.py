@@ -3,9 +3,9 @@
 import csv
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import repeat
+from itertools import chain, repeat
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Protocol
@@ -15,6 +15,8 @@ from lvm_core.formats.files import replacing
 
 TABLE_OUTPUTS = (".csv", ".tsv", ".xlsx")
 Cell = str | int | float | None
+Sheets = Mapping[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]]
+"""By name, the header and the rows of further sheets. Only a workbook has them."""
 
 
 class WriteRows(Protocol):
@@ -24,7 +26,7 @@ class WriteRows(Protocol):
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
-_NO_TABLES = (".qdpx", ".lvmproj", ".xls", ".ods", ".json", ".jsonl")
+_NO_TABLES = (".qdpx", ".lvmproj", ".xls", ".ods", ".json", ".jsonl", ".qdc", ".sav", ".dta")
 _NO_TAILS = repeat("")
 _EXCEL_ROWS, _EXCEL_CELL_LENGTH = 1_048_576, 32_767
 
@@ -38,26 +40,32 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    with table_writer(path, header) as write:
+def write_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]], sheets: Sheets | None = None
+) -> None:
+    with table_writer(path, header, sheets) as write:
         write(rows)
 
 
 @contextmanager
-def table_writer(path: Path, header: Sequence[str]) -> Iterator[WriteRows]:
+def table_writer(path: Path, header: Sequence[str], sheets: Sheets | None = None) -> Iterator[WriteRows]:
     """Yield a function that appends rows. None and NaN are blank. The file appears only if all goes well."""
     if path.suffix.lower() in _NO_TABLES:
         raise InputError(
             f"{path}: this is a table, so its name must end in one of {', '.join(TABLE_OUTPUTS)}."
         )
-    open_writer = _workbook_writer if path.suffix.lower() == ".xlsx" else _separated_writer
-    with replacing(path) as temporary, open_writer(temporary, path.name) as write:
+    with (
+        replacing(path) as temporary,
+        _workbook_writer(temporary, path.name, sheets or {})
+        if path.suffix.lower() == ".xlsx"
+        else _separated_writer(temporary) as write,
+    ):
         write([header])
         yield write
 
 
 @contextmanager
-def _separated_writer(path: Path, _name: str) -> Iterator[WriteRows]:
+def _separated_writer(path: Path) -> Iterator[WriteRows]:
     # Excel reads UTF-8 only after a byte-order mark.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         separator = "\t" if path.suffix.lower() == ".tsv" else ","
@@ -73,7 +81,7 @@ def _separated_writer(path: Path, _name: str) -> Iterator[WriteRows]:
 
 
 @contextmanager
-def _workbook_writer(path: Path, name: str) -> Iterator[WriteRows]:
+def _workbook_writer(path: Path, name: str, sheets: Sheets) -> Iterator[WriteRows]:
     import xlsxwriter
 
     count = 0
@@ -106,5 +114,8 @@ def _workbook_writer(path: Path, name: str) -> Iterator[WriteRows]:
             sheet, bold = workbook.add_worksheet(), workbook.add_format({"bold": True})
             sheet.freeze_panes(1, 0)
             yield write
+            for title, (header, rows) in sheets.items():
+                sheet, count = workbook.add_worksheet(title), 0
+                write(chain([header], rows))
     except xlsxwriter.exceptions.FileCreateError as error:
         raise error.args[0] from None

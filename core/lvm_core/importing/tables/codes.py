@@ -6,21 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints, Mask
+from lvm_core.arrays import MISSING, NO, YES, Codes, Floats
 from lvm_core.corpus.codebook import name_key
-from lvm_core.corpus.coding import no_codes
-from lvm_core.corpus.corpus import Units
 from lvm_core.errors import InputError
 from lvm_core.formats.limits import MAX_LISTED_CATEGORIES, check_code_cells
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.columns import Column
 from lvm_core.formats.tabular.headings import Role, bare_name
 from lvm_core.formats.tabular.marks import BLANK, ODD, is_missing, listed_codes, marks_of
-from lvm_core.importing.options import Blanks
-from lvm_core.importing.passages import rows_touched
-from lvm_core.importing.roles import TablePlan
-from lvm_core.importing.tables.units import groups_of
-from lvm_core.wording import listed
+from lvm_core.importing.tables.blanks import fill_blanks
+from lvm_core.importing.tables.plan import TablePlan
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +41,17 @@ def one_spelling(column: Column) -> Column:
     return column.rewritten([spellings[spelling_key(value)] for value in column.values])
 
 
+def coder_column(plan: TablePlan) -> Column | None:
+    column = plan.column(Role.CODER)
+    return one_spelling(column.with_whole_numbers()) if column and any(column.values) else None
+
+
 def has_row_per_code(plan: TablePlan) -> bool:
     lists = plan.columns(Role.CODE_LIST)
     return len(lists) == 1 and all(len(cell) <= 1 for cell in listed_codes(lists[0]))
 
 
-def read_codes(plan: TablePlan, coders: Column | None, documents: Ints, summary: Summary) -> RowCodes:
+def read_codes(plan: TablePlan, coders: Column | None, summary: Summary) -> RowCodes:
     columns = plan.columns(Role.CATEGORY)
     names = [bare_name(column.name, Role.CATEGORY) for column in columns]
     listed_names, listed_marks = _listed_marks(plan, summary)
@@ -59,45 +59,17 @@ def read_codes(plan: TablePlan, coders: Column | None, documents: Ints, summary:
         raise InputError(f"{plan.table.name}: “{min(both)}” has a column, and is in a list of codes too.")
     marks = np.empty((len(names) + len(listed_names), len(plan.table)), np.int8)
     for number, column in enumerate(columns):
-        marks[number] = checked_marks(plan, column)
+        marks[number] = marks_of(column)[column.index]
     marks[len(names) :] = listed_marks
+    marks[marks == ODD] = MISSING  # Each has raised a doubt.
     said = np.zeros(len(plan.table), bool)
     for line in marks:
         said |= line >= NO
     if coders and (unsigned := said & ~coders.filled).any():
         raise InputError(f"{plan.table.place(int(unsigned.argmax()))}: there are codes, but no coder.")
-    owners = groups_of(documents, coders.index)[0] if coders else documents
-    _fill_blanks(plan, marks, said, owners, summary)
+    fill_blanks(plan, marks, said, coders, summary)
     probabilities = _probabilities(plan, names + listed_names)
     return RowCodes(names + listed_names, marks.T, probabilities, bool(listed_names) and not columns)
-
-
-def spread_codes(
-    plan: TablePlan, given: RowCodes, coders: Column | None, sentences: Units, documents: Ints
-) -> dict[str, Codes]:
-    """By coder, the codes of sentences, where each row of the table is about one of `documents`."""
-    positions = {spelling_key(name): number for number, name in enumerate(given.names)}
-    lists = [(column, listed_codes(column)) for column in plan.columns(Role.CODE_LIST)]
-    result: dict[str, Codes] = {}
-    for row, document in enumerate(documents.tolist() if given.names else ()):
-        coder = coders.cell(row) if coders else plan.choices.coder
-        if coders and not coder:
-            continue
-        if coder not in result:
-            result[coder] = no_codes(len(sentences), len(given.names))
-        codes, whole = result[coder], given.codes[row].copy()
-        for name, span in (code for column, cells in lists for code in cells[column.index[row]]):
-            if span:
-                if not 0 <= span.start < span.end <= len(sentences.documents[document].text):
-                    place = plan.table.place(row)
-                    raise InputError(
-                        f"{place}: “{name}” from {span.start} to {span.end} lies outside the text."
-                    )
-                whole[positions[spelling_key(name)]] = NO
-                codes[rows_touched(sentences, document, *span), positions[spelling_key(name)]] = YES
-        rows = sentences.rows_of(document)
-        codes[rows] = np.maximum(codes[rows], whole)
-    return result
 
 
 def checked_marks(plan: TablePlan, column: Column) -> Codes:
@@ -142,38 +114,10 @@ def _listed_marks(plan: TablePlan, summary: Summary) -> tuple[list[str], Codes]:
         unread = np.ones(len(table), bool)
         for column in columns:
             unread &= np.array([*map(is_missing, column.values)])[column.index]
-        rest = np.select([given.any(axis=0), unread], [NO, MISSING], BLANK).astype(np.int8)
+        denies = np.logical_or.reduce([np.array([v == "0" for v in c.values])[c.index] for c in columns])
+        rest = np.select([given.any(axis=0) | denies, unread], [NO, MISSING], BLANK).astype(np.int8)
         marks = np.where(given, np.int8(YES), rest)
     return [commonest[key] for key in positions], marks
-
-
-def _fill_blanks(plan: TablePlan, marks: Codes, said: Mask, owners: Ints, summary: Summary) -> None:
-    """`said` is whether a row has any code, and `owners` numbers each row's document and coder."""
-    columns = plan.columns(Role.CATEGORY)
-    has_noes = [bool((line == NO).any()) for line in marks[: len(columns)]]
-    # A column without any mark is read like its neighbours. A table without any has not been coded.
-    unmarked = any(has_noes) or not said.any()
-    can_say_no = [no or (unmarked and not (marks[n] == YES).any()) for n, no in enumerate(has_noes)]
-    applies = plan.column(Role.APPLIES)
-    can_say_no += [bool(applies and (marks_of(applies) == NO).any())] * (len(marks) - len(columns))
-    where = {
-        Blanks.NO: True,
-        Blanks.NOT_CODED: False,
-        Blanks.NO_IN_CODED_ROWS: said,
-        Blanks.NO_IN_CODED_DOCUMENTS: np.isin(owners, owners[said]),
-    }
-    readings: dict[int, dict[str, None]] = {NO: {}, MISSING: {}}
-    lists = ", ".join(column.name for column in plan.columns(Role.CODE_LIST))
-    for number, (line, has_no) in enumerate(zip(marks, can_say_no, strict=True)):
-        if (blank := line == BLANK).any():
-            line[blank] = MISSING
-            line[blank & where.get(plan.blanks, not has_no)] = NO
-            for reading in np.unique(line[blank]).tolist():
-                readings[reading][columns[number].name if number < len(columns) else lists] = None
-    for reading, meaning in (NO, "no"), (MISSING, "not coded"):
-        if readings[reading] and not applies:
-            names = listed([*readings[reading]], 8)
-            summary.remarks.append(f"{plan.table.name}: blanks are read as “{meaning}” in: {names}.")
 
 
 def _probabilities(plan: TablePlan, names: list[str]) -> Floats | None:

@@ -1,9 +1,9 @@
-"""Work out which sentence each row of a table is about."""
+"""Work out which unit each row of a table is about."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
 import numpy as np
@@ -11,62 +11,50 @@ import numpy as np
 from lvm_core.arrays import Ints
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.merging import CorpusBuilder, text_key, two_texts
+from lvm_core.corpus.units import Unit, Units
 from lvm_core.errors import InputError
+from lvm_core.formats.files import plain_line_ends
 from lvm_core.formats.limits import MAX_SENTENCE_LENGTH, too_long
 from lvm_core.formats.registry import SUFFIXES, Kind
 from lvm_core.formats.summary import Summary
-from lvm_core.formats.tabular.columns import Column
+from lvm_core.formats.tabular.columns import Column, groups_of, occurrences
 from lvm_core.formats.tabular.headings import Role
 from lvm_core.formats.tabular.marks import has_words
-from lvm_core.importing.roles import TablePlan
+from lvm_core.importing.tables.plan import TablePlan
 
 _NUMBER = re.compile(r"0*([1-9]\d*|0)(\.0+)?")
 
 
-def groups_of(*keys: Ints) -> tuple[Ints, Ints]:
-    """Each row's group of rows with equal keys, and each group's first row, in order of appearance."""
-    group = first = np.zeros(len(keys[0]), np.int64)
-    for key in keys:
-        joint = group * (int(key.max(initial=0)) + 1) + key
-        _, first, group = np.unique(joint, return_index=True, return_inverse=True)
-    order = np.argsort(first)
-    return np.argsort(order)[group], first[order]
-
-
-def occurrences(group: Ints) -> Ints:
-    """For each row, how many earlier rows are in its group."""
-    order = np.argsort(group, kind="stable")
-    counts = np.empty(len(group), np.int64)
-    counts[order] = np.arange(len(group)) - np.searchsorted(group[order], group[order])
-    return counts
-
-
-def add_sentences(plan: TablePlan, readers: Ints, builder: CorpusBuilder, summary: Summary) -> Ints:
+def add_rows(
+    plan: TablePlan, readers: Ints, kind: Unit, unit: Unit | None, builder: CorpusBuilder, summary: Summary
+) -> Ints:
     """The corpus row of each row of a table with texts. `readers` differ between rows that may share one."""
     table, text, ids = plan.table, plan.columns(Role.TEXT)[0], id_column(plan)
-    if max(map(len, text.values)) > MAX_SENTENCE_LENGTH:
+    is_cut = unit is not None and unit.level < kind.level
+    if not is_cut and max(map(len, text.values)) > MAX_SENTENCE_LENGTH:
         row = next(row for row in range(len(table)) if len(text.cell(row)) > MAX_SENTENCE_LENGTH)
         raise too_long(table.place(row), len(text.cell(row)))
     documents = document_column(plan, summary)
     documents = documents and _without_suffixes(documents, builder)
     owners = documents.index if documents else np.zeros(len(table), np.int64)
     if ids:
-        sentence, first = groups_of(owners, ids.index)
+        owner, first = groups_of(owners, ids.index)
     else:
         same = text.rewritten([*map(text_key, text.values)]).index if readers.any() else text.index
-        sentence, first = groups_of(owners, same, occurrences(groups_of(owners, same, readers)[0]))
+        owner, first = groups_of(owners, same, occurrences(groups_of(owners, same, readers)[0]))
     texts = text.cells(first)
+    texts = [*map(plain_line_ends, texts)] if not table.header_line else texts
     names = documents.cells(first) if documents else [""] * len(first)
     if ids:
-        sentence_ids = ids.cells(first)
-        _name_lone_sentences(names, sentence_ids, texts, builder)
+        unit_ids = ids.cells(first)
+        _name_lone_rows(names, unit_ids, texts, builder)
     else:
         match = len(builder) > 0 and (documents is not None or plan.has_codes)
-        sentence_ids = _make_ids(names, texts, table.label, builder, match)
-    for row in np.flatnonzero(text.index != text.index[first][sentence]).tolist():
-        if text_key(text.cell(row)) != text_key(texts[number := sentence[row]]):
-            raise two_texts(table.place(row), names[number], sentence_ids[number])
-    return builder.add_sentences(names, sentence_ids, texts, lambda n: table.place(first[n]))[sentence]
+        unit_ids = _make_ids(names, texts, table.label, builder, match)
+    for row in np.flatnonzero(text.index != text.index[first][owner]).tolist():
+        if text_key(text.cell(row)) != text_key(texts[number := owner[row]]):
+            raise two_texts(table.place(row), names[number], unit_ids[number])
+    return builder.add_sentences(names, unit_ids, texts, lambda n: table.place(first[n]), kind)[owner]
 
 
 def id_column(plan: TablePlan) -> Column | None:
@@ -117,10 +105,10 @@ def _without_suffixes(documents: Column, builder: CorpusBuilder) -> Column:
     return documents.rewritten([stems.get(name, name) for name in documents.values])
 
 
-def _name_lone_sentences(
+def _name_lone_rows(
     names: list[str], ids: Sequence[str], texts: Sequence[str], builder: CorpusBuilder
 ) -> None:
-    """A sentence without a document is a known one with its id and text, or else a document of its own."""
+    """A row without a document is a known one with its id and text, or else a document of its own."""
     for number, name in enumerate(names):
         if not name:
             rows = builder.rows_with_id(ids[number])
@@ -138,22 +126,23 @@ def _make_ids(
         rows = builder.rows_with_text(texts[number], name if has_documents else None) if match else ()
         if rows and (copy := copies[rows[0]]) < len(rows):
             copies[rows[0]] += 1
-            names[number], sentence = builder.document_names[rows[copy]], builder.ids[rows[copy]]
+            names[number], made = builder.document_names[rows[copy]], builder.ids[rows[copy]]
         else:
-            stem, sentence = name or label, ""
-            while not sentence or builder.rows_with_id(sentence):
+            stem, made = name or label, ""
+            while not made or builder.rows_with_id(made):
                 places[stem] += 1
-                sentence = f"{stem}:{places[stem]}"
-            names[number] = name or sentence
-        ids.append(sentence)
+                made = f"{stem}:{places[stem]}"
+            names[number] = name or made
+        ids.append(made)
     return ids
 
 
-def find_sentences(plan: TablePlan, builder: CorpusBuilder) -> Ints:
-    """For a table with ids and no texts, the known row of each of its rows, or -1."""
-    ids, documents = id_column(plan), plan.column(Role.DOCUMENT)
+def find_rows(plan: TablePlan, builder: CorpusBuilder) -> Ints:
+    """By their ids, the known row of each of a table's rows, or -1."""
+    ids, documents = plan.column(Role.ID), plan.column(Role.DOCUMENT)
     if ids is None:
         return np.full(len(plan.table), -1)
+    ids = ids.with_whole_numbers()
     if documents:
         pairs = zip(_document_names(documents).cells(), ids.cells(), strict=True)
         found = (builder.row_of(name or id, id) for name, id in pairs)
@@ -161,36 +150,48 @@ def find_sentences(plan: TablePlan, builder: CorpusBuilder) -> Ints:
     known = [builder.rows_with_id(value) for value in ids.values]
     if not all(known):
         alike = defaultdict(list)
-        for row, sentence in enumerate(builder.ids):
-            alike[id_key(sentence)].append(row)
+        for row, own in enumerate(builder.ids):
+            alike[id_key(own)].append(row)
         known = [rows or alike[id_key(value)] for value, rows in zip(ids.values, known, strict=True)]
     for value, rows in zip(ids.values, known, strict=True):
         if len(rows) > 1:
             place = plan.table.place(ids.cells().index(value))
-            raise InputError(
-                f"{place}: several documents have a sentence “{value}”. Add a column “document”."
-            )
+            raise InputError(f"{place}: several documents have the id “{value}”. Add a column “document”.")
     return np.array([rows[0] if rows else -1 for rows in known], np.int64)[ids.index]
 
 
 def find_documents(plan: TablePlan, builder: CorpusBuilder) -> tuple[Column, list[str]] | None:
     """The column that names known documents best, and the document of each of its values, or ""."""
     names = dict.fromkeys(builder.document_names)
-    known = {_document_key(name): name for name in names}
-
-    def matches(column: Column) -> list[str]:
-        return [
-            value if value in names else known.get(_document_key(value)) or known.get(_file_key(value), "")
-            for value in column.values
-        ]
-
     first, *others = plan.table.columns
     # Further on, a column of numbers is likelier to hold ages or counts that happen to match.
     others = [column for column in others if has_words(column)]
     candidates = plan.columns(Role.DOCUMENT) or [*plan.columns(Role.ID), first, *others]
-    found = [(column, matches(column)) for column in candidates]
+    found = [(column, _named_documents(column, names)) for column in candidates]
     column, documents = max(found, key=lambda pair: sum(map(bool, pair[1])))
     return (column, documents) if any(documents) else None
+
+
+def document_numbers(plan: TablePlan, parts: Units) -> Ints:
+    """The known document that each row names, by its column of documents or else of ids, or -1."""
+    column = plan.column(Role.DOCUMENT) or (plan.column(Role.ID) if plan.column(Role.START) else None)
+    if column is None:
+        return np.full(len(plan.table), -1)
+    numbers = {document.name: number for number, document in enumerate(parts.documents)}
+    return np.array([numbers.get(name, -1) for name in _named_documents(column, numbers)], np.int64)[
+        column.index
+    ]
+
+
+def _named_documents(column: Column, names: Collection[str]) -> list[str]:
+    """For each of its values. A name may come with its folder, its suffix or in another letter case."""
+    known = {_document_key(name): name for name in names}
+
+    def find(value: str) -> str:
+        key = _document_key(value)
+        return known.get(key) or known.get(_file_key(value)) or known.get(key.rpartition("/")[2], "")
+
+    return [value if value in names else find(value) for value in column.values]
 
 
 def _document_key(name: str) -> str:
