@@ -112,6 +112,11 @@ class Coding:
     def latest_of(self, rows: Ints | int) -> Codes:
         return self.layers_of(rows).latest
 
+    def of_rows(self, rows: Ints) -> "Coding":
+        """As codes on whole units, for a corpus that has only these."""
+        scores = None if self.probabilities is None else self.probabilities[rows]
+        return Coding(self.blind[rows], self.informed[rows], scores)
+
     @cached_property
     def probabilities(self) -> Floats | None:
         """A model coder's, where its file gave them for exactly this unit. NaN is missing."""

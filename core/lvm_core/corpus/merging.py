@@ -312,10 +312,7 @@ class CorpusBuilder:
 
     def _add_by_row(self, corpus: Corpus, own: Ints, rows: Ints, columns: Ints, source: str) -> None:
         for coder, coding in corpus.codings.items():
-            scores = None if coding.probabilities is None else coding.probabilities[own]
-            self.add_codes(
-                coder, rows, columns, Coding(coding.blind[own], coding.informed[own], scores), source
-            )
+            self.add_codes(coder, rows, columns, coding.of_rows(own), source)
         for theirs, row in zip(own.tolist(), rows.tolist(), strict=True):
             self.add_memo(row, corpus.unit_memos.get(theirs, ""))
             if theirs in corpus.picked:

@@ -1,0 +1,1 @@
+"""Find units by their words, their meaning, their codes and their variables."""
