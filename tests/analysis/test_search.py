@@ -59,8 +59,10 @@ def test_an_incomplete_query_says_what_is_missing(query):
 WORD = st.sampled_from(["a", "ab", "b"])
 QUERY = st.recursive(
     st.lists(WORD | st.just("a*"), min_size=1, max_size=2).map(lambda words: f'"{" ".join(words)}"'),
-    lambda inner: inner.map("NOT {}".format)
-    | st.tuples(inner, st.sampled_from(["AND", "OR"]), inner).map(lambda parts: f"({' '.join(parts)})"),
+    lambda inner: (
+        inner.map("NOT {}".format)
+        | st.tuples(inner, st.sampled_from(["AND", "OR"]), inner).map(lambda parts: f"({' '.join(parts)})")
+    ),
     max_leaves=5,
 )
 
@@ -106,7 +108,10 @@ def searched(lvm, folder, *arguments):
 
 def test_the_command_writes_the_hits_with_their_codes(lvm, tmp_path):
     hits = searched(lvm, tmp_path, "care NOT right")
-    assert [(hit["id"], hit["text"], hit["fair"]) for hit in hits] == [("1", TEXTS[1], "1"), ("3", TEXTS[3], "1")]
+    assert [(hit["id"], hit["text"], hit["fair"]) for hit in hits] == [
+        ("1", TEXTS[1], "1"),
+        ("3", TEXTS[3], "1"),
+    ]
     assert searched(lvm, tmp_path, "nothing") == []
 
 

@@ -27,7 +27,9 @@ class Concordance:
                 if form not in by_form:
                     by_form[form] = self.numbers.setdefault(normalise(form), len(self.numbers))
             rows = np.arange(chunk.start, chunk.stop).repeat(np.diff(found.bounds))
-            parts.append(np.array([[*map(by_form.get, found.forms)], rows, found.starts, found.ends], np.int32))
+            parts.append(
+                np.array([[*map(by_form.get, found.forms)], rows, found.starts, found.ends], np.int32)
+            )
         self.words, self.rows, self.starts, self.ends = np.concatenate(parts, axis=1)
         self.spellings = list(self.numbers)
 

@@ -41,7 +41,11 @@ def search_words(units: Units, query: str, progress: Progress = SILENT) -> Hits:
 
 def _matches(query: Query, units: Units, concordance: Concordance) -> tuple[Mask, list[Ints]]:
     if isinstance(query, Phrase):
-        lit = _in_characters(query.text, units) if is_unspaced(query.text) else _in_words(query.text, concordance)
+        lit = (
+            _in_characters(query.text, units)
+            if is_unspaced(query.text)
+            else _in_words(query.text, concordance)
+        )
         matches = np.zeros(len(units), bool)
         matches[lit[0]] = True
         return matches, [lit]
@@ -53,13 +57,17 @@ def _matches(query: Query, units: Units, concordance: Concordance) -> tuple[Mask
 
 
 def _in_words(phrase: str, concordance: Concordance) -> Ints:
-    patterns = [normalise(form).replace(_STAR, "*") for form in find_words([phrase.replace("*", _STAR)]).forms]
+    patterns = [
+        normalise(form).replace(_STAR, "*") for form in find_words([phrase.replace("*", _STAR)]).forms
+    ]
     words, rows, last = concordance.words, concordance.rows, len(patterns) - 1
     if not patterns:
         return np.zeros((3, 0), np.int32)
     firsts = np.flatnonzero(_spelled(patterns[0], concordance).take(words[: max(len(words) - last, 0)]))
     for step, pattern in enumerate(patterns[1:], 1):
-        firsts = firsts[_spelled(pattern, concordance)[words[firsts + step]] & (rows[firsts + step] == rows[firsts])]
+        firsts = firsts[
+            _spelled(pattern, concordance)[words[firsts + step]] & (rows[firsts + step] == rows[firsts])
+        ]
     return np.array([rows[firsts], concordance.starts[firsts], concordance.ends[firsts + last]])
 
 
@@ -69,7 +77,9 @@ def _spelled(pattern: str, concordance: Concordance) -> Mask:
     if "*" in pattern:
         fits[:] = [*map(bool, map(re.compile(translate(pattern)).match, concordance.spellings))]
     else:
-        fits[[concordance.numbers[word] for word in (pattern, pattern + "'s") if word in concordance.numbers]] = True
+        fits[
+            [concordance.numbers[word] for word in (pattern, pattern + "'s") if word in concordance.numbers]
+        ] = True
     return fits
 
 
