@@ -1,4 +1,6 @@
 import textwrap
+import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -7,9 +9,11 @@ from lvm_core.formats import files
 from lvm_core.formats.documents.reading import read_documents
 from lvm_core.formats.stop_words import read_stop_words
 from lvm_core.formats.summary import Summary
+from lvm_core.importing.codebook import read_codebook
 from lvm_core.text.words import find_words, normalise
-from tests.formats.document_files import pdf, word_file
+from tests.formats.document_files import paragraphs, pdf, table, word_file
 
+CASES = Path(__file__).parent / "cases"
 WRAPPED = """On Fairness
 
 We hold that every person who lives here deserves an ef-
@@ -213,3 +217,122 @@ def test_the_language_is_guessed_and_selects_the_sentence_rules(read, save):
     corpus = read(path).corpus
     assert (corpus.language, len(corpus)) == ("de", 2)
     assert read(path, language="French").corpus.language == "fr"
+
+
+ARABIC = [
+    "الحرية حق لكل إنسان في هذه المدينة.",
+    "نريد العدالة والسلام للجميع.",
+    "المدرسة قريبة من البيت الكبير.",
+    "ذهب الطلاب إلى المكتبة في الصباح.",
+    "كان الطقس جميلا في ذلك اليوم.",
+    "قال المعلم إن العمل مهم.",
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "sentences"),
+    [
+        ("arabic-lines.pdf", ARABIC),
+        ("arabic-paragraph.pdf", ARABIC * 2),
+        ("arabic-ligature.pdf", ARABIC),
+        ("text-box.docx", ["We believe that all are equal.", "Box text.", "Added."]),
+        ("hidden-text.rtf", ["Visible text.", "Kept.  end.UNI"]),
+        ("call.srt", ["I think that everyone deserves a hearing."]),
+        ("call.vtt", ["I think that everyone deserves a hearing."]),
+        (
+            "german-ordinals.txt",
+            [
+                "Die Schule muss im 21. Jahrhundert für alle offen sein.",
+                "Das gilt auch nach dem 18. Lebensjahr der Kinder.",
+            ],
+        ),
+    ],
+)
+def test_files_that_are_easily_misread(name, sentences, read):
+    assert read(CASES / name).corpus.units.texts == sentences
+
+
+def test_word_styles_that_hide_and_boxes_in_boxes(tmp_path):
+    inner = f"<txbxContent>{paragraphs('Inner.')}</txbxContent>"
+    box = f"<txbxContent><p><r><t>Out</t>{inner}<t>er.</t></r></p></txbxContent>"
+    body = f'<p><r><t>Bo</t>{box}<t>dy.</t></r><r><rPr><rStyle val="Aside"/></rPr><t>Secret.</t></r></p>'
+    path = word_file(tmp_path / "a.docx", "<ins>" * 1500 + body + "</ins>" * 1500)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr(
+            "word/styles.xml", '<styles><style styleId="Aside"><rPr><vanish/></rPr></style></styles>'
+        )
+    assert text_of(path) == "Body.\n\nOuter.\n\nInner."
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"We {\v not\par {\b hidden \u8217?\'e9} }care.",
+        r"We \v not \v0 care.",
+        r"We \b\deleted not \plain care.",
+        r"{\v\deleted x\v0 y}We{\*\bkmkstart a\v0} care.",
+    ],
+)
+def test_rtf_hides_text_until_its_group_or_a_switch_ends(body, save):
+    assert text_of(save("a.rtf", r"{\rtf1 " + body + "}")) == "We care."
+
+
+def test_a_codebook_in_a_word_table(tmp_path):
+    rows = ["Code", "Description", "Examples"], ["Care", "Kindness.", "kind*\nhelp"]
+    (care,) = read_codebook(word_file(tmp_path / "a.docx", paragraphs("Our codes") + table(*rows)))
+    assert (care.name, care.definition, care.examples) == ("Care", "Kindness.", ("kind*", "help"))
+
+
+NEWS = {
+    "Nexis Uni": (
+        "{headline}\n\nThe Example Post\n\nMarch 3, 2020 Tuesday\n\nCopyright 2020 Example Ltd\n\n"
+        "Section:\xa0NEWS; Pg. 4\n\nLength:\xa09 words\n\nBody\n\n{body}\n\nClassification\n\nLanguage: "
+        "ENGLISH\n\n"
+        "Load-Date:\xa0March 4, 2020\n\nEnd of Document\n\n"
+    ),
+    "LexisNexis": (
+        "      1 of 2 DOCUMENTS\n\n     The Example Post\n\n     March 3, 2020 Tuesday\n\n{headline}\n\n"
+        "SECTION: NEWS\n\nLENGTH: 9 words\n\n{body}\n\nLOAD-DATE: March 4, 2020\n\n   Copyright 2020\n\n"
+    ),
+    "Factiva": (
+        "News\n{headline}\nBy Kim Lee\n9 words\n3 March 2020\n09:15\nThe Example Post\nEXPOST\nEnglish\n"
+        "© 2020 Example Ltd\n\n{body}\n\nDocument EXPOST0020200303eg3300001\n\n"
+    ),
+    "Factiva, with indexing": (
+        "HD\n{headline}\nWC\n9 words\nPD\n3 March 2020\nSN\nThe Example Post\nLP\n{body}\nNS\ngcat : News\n"
+        "AN\n"
+        "Document EXPOST0020200303eg3300001\n\n"
+    ),
+    "ProQuest": (
+        "_" * 60 + "\n\n{headline}\n\nAuthor: Lee, Kim\n\nFull text: {body}\n\nSubject: Towns\n\n"
+        "Publication title: The Example Post\n\nPublication date: Mar 3, 2020\n\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NEWS)
+def test_a_news_download_is_parted_into_its_articles(name, read, save):
+    articles = {
+        "Town opens a library": "Everyone deserves one.\n\nIt is free.",
+        "Bus fares go up": "Nobody is glad.",
+    }
+    text = "".join(NEWS[name].format(headline=headline, body=body) for headline, body in articles.items())
+    corpus = read(save("news.txt", text)).corpus
+    assert {d.name: d.text for d in corpus.units.documents} == {
+        h: f"{h}\n\n{body}" for h, body in articles.items()
+    }
+    assert ({*corpus.variables["source"]}, {*corpus.variables["date"]}) == (
+        {"The Example Post"},
+        {"2020-03-03"},
+    )
+
+
+def test_a_news_download_in_word(read):
+    corpus = read(CASES / "news-bundle.docx").corpus
+    assert corpus.units.texts[1::2] == ["Everyone deserves a hearing.", "Let people choose their school."]
+    assert corpus.variables == {"source": ["The Example Post"] * 4, "date": ["2020-03-03"] * 4}
+
+
+def test_a_text_that_only_has_a_divider_stays_whole(save):
+    text = "One.\nEnd of Document\nTwo.\n" + "_" * 60 + "\nThree."
+    assert text_of(save("a.txt", text)) == text

@@ -1,8 +1,10 @@
 import csv
 from itertools import groupby
+from pathlib import Path
 
 import pytest
 
+from lvm_core.corpus.units import Unit
 from lvm_core.errors import InputError
 from lvm_core.formats.documents.reading import read_documents
 from lvm_core.formats.summary import Summary
@@ -199,3 +201,22 @@ def test_captions_without_times_are_refused(save):
 def test_the_one_who_asks_is_taken_for_the_interviewer(save):
     documents = read_documents(save("a.txt", "\n".join(laid_out(LAYOUTS["typed"]))), "", None, Summary())
     assert likely_interviewers(documents) == ["Ann Field"]
+
+
+def test_an_interview_has_turns_and_its_interviewer_can_be_left_out(read):
+    path = Path(__file__).parent / "cases/interview.txt"
+    corpus = read(path).corpus.in_unit(Unit.TURN)
+    assert corpus.variables["speaker"] == ["Interviewer", "Respondent"] * 2
+    assert corpus.variables["time"] == ["00:00:03", "00:00:16", "00:01:14", "00:01:20"]
+    assert corpus.units.texts[2:] == [
+        "And outside work?",
+        "I want to be left alone. Note: that is not the same as being lonely.",
+    ]
+    answers = read(path, leave_out_speaker=("interviewer",)).corpus
+    assert ({*answers.variables["speaker"]}, len(answers)) == ({"Respondent"}, 5)
+    assert "And outside work?" in answers.units.documents[0].text
+
+
+def test_successive_turns_of_one_speaker_stay_apart(read, save):
+    corpus = read(save("a.txt", "Ann: One. Two.\nBob: Three.\nBob: Four.\nAnn: Five."), unit=Unit.TURN).corpus
+    assert corpus.units.texts == ["One. Two.", "Three.", "Four.", "Five."]

@@ -14,6 +14,8 @@ from lvm_core.formats.files import plain_line_ends
 from lvm_core.progress import Progress
 
 _PDFIUM = threading.Lock()  # It is not safe on two threads at once.
+_FEWEST_LETTERS, _MOST_UNNAMED = 0.05, 0.005
+"""Of a page, to be read from the right; and of such letters, to be read at all."""
 _HYPHEN_AT_LINE_END = re.compile(r"[\x02\ufffe]\n?")
 
 
@@ -31,13 +33,19 @@ def pdf_text(path: Path, progress: Progress) -> tuple[str, list[int]]:
                         scanned.append(number + 1)
     except pypdfium2.PdfiumError:
         raise InputError(f"{path.name}: the file is damaged, has a password, or is not a PDF.") from None
-    return "\n".join(line for lines in _without_running_heads(pages) for line in lines), scanned
+    text = "\n".join(line for lines in _without_running_heads(pages) for line in lines)
+    if text.count("\ufffd") > _MOST_UNNAMED * len(RIGHT_TO_LEFT.findall(text)) > 0:
+        raise InputError(
+            f"{path.name}: its fonts do not say which letters they draw, so words would be garbled. Use the file "
+            "that the PDF was made from, or text recognition (OCR)."
+        )
+    return text, scanned
 
 
 def _page_lines(page: Any) -> list[str]:
     text_page = page.get_textpage()
     text = plain_line_ends(text_page.get_text_range()).strip()
-    if RIGHT_TO_LEFT.search(text) and not page.get_rotation():
+    if _FEWEST_LETTERS * len(text) < len(RIGHT_TO_LEFT.findall(text)) and not page.get_rotation():
         text = "\n".join(reordered_lines(text_page))
     return _HYPHEN_AT_LINE_END.sub("-\n", text).splitlines()
 

@@ -1,7 +1,7 @@
 """The lines of a PDF's page in Arabic or Hebrew, in reading order.
 
-PDFium may run several such lines into one, last line first, and it reverses the letters of a ligature.
-The places of the characters on the page put both right.
+PDFium may run several such lines into one, last line first. It cuts words at vowel marks, and reverses the
+letters of a ligature. The places of the letters on the page put all that right.
 """
 
 import re
@@ -12,35 +12,49 @@ from typing import Any, NamedTuple
 RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 _LAM_ALEF = re.compile("ل[اأإآ]")
+_NUMBER = r"\d+(?:[.,:/٫٬]\d+)*"
+_LATIN = r"[A-Za-zÀ-ɏ]"
+_LEFT_TO_RIGHT = re.compile(rf"(?:{_NUMBER} ?)?{_LATIN}(?:[A-Za-zÀ-ɏ0-9 .,'’&@/:-]*{_LATIN})?|{_NUMBER}")
+"""In a line as it runs from the right."""
+_WORD_GAP = 0.08  # Of a letter's height.
 
 
 class _Glyph(NamedTuple):
     text: str
-    box: tuple[float, float, float, float]
-    """Left, bottom, right and top."""
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def is_beside(self, other: "_Glyph") -> bool:
+        return other.bottom <= (self.bottom + self.top) / 2 <= other.top
 
 
 def reordered_lines(text_page: Any) -> list[str]:
+    """Without vowel marks. A letter that the font does not name is U+FFFD."""
+    lines: list[list[_Glyph]] = []
     glyphs = _with_ligatures_mended(_glyphs(text_page))
-    stored = (list(run) for is_break, run in groupby(glyphs, lambda g: g.text[0] in "\r\n") if not is_break)
-    return [_line_text(line) for run in stored for line in _lines(run)]
+    for _, stored in groupby(glyphs, lambda glyph: glyph.text == "\n"):
+        fragments = _joined([[glyph] for glyph in stored if glyph.text != "\n"])
+        lines += sorted(fragments, key=lambda fragment: -fragment[0].top)
+    return [*map(_line_text, _joined(lines))]
 
 
 def _glyphs(text_page: Any) -> list[_Glyph]:
     """The letters of a ligature share one box."""
-    from pypdfium2.raw import FPDFText_GetUnicode
+    from pypdfium2.raw import FPDFText_GetUnicode, FPDFText_HasUnicodeMapError
 
     glyphs: list[_Glyph] = []
     for index in range(text_page.count_chars()):
-        point = FPDFText_GetUnicode(text_page, index)
-        letter, box = (
-            chr(point) if point < 0xD800 or 0xE000 <= point < 0x110000 else " ",
-            text_page.get_charbox(index, loose=True),
-        )
-        if glyphs and glyphs[-1].box == box and all(map(RIGHT_TO_LEFT.match, (letter, glyphs[-1].text))):
-            glyphs[-1] = _Glyph(glyphs[-1].text + letter, box)
+        point, is_unnamed = FPDFText_GetUnicode(text_page, index), FPDFText_HasUnicodeMapError(text_page, index)
+        letter = "\ufffd" if is_unnamed or not (0 < point < 0xD800 or 0xE000 <= point < 0x110000) else chr(point)
+        glyph = _Glyph(letter, *text_page.get_charbox(index, loose=True))
+        if letter != "\n" and (letter.isspace() or unicodedata.category(letter) in ("Mn", "Cf")):
+            continue
+        if glyphs and glyphs[-1][1:] == glyph[1:] and all(map(RIGHT_TO_LEFT.match, (letter, glyphs[-1].text))):
+            glyphs[-1] = glyph._replace(text=glyphs[-1].text + letter)
         else:
-            glyphs.append(_Glyph(letter, box))
+            glyphs.append(glyph)
     return glyphs
 
 
@@ -51,30 +65,24 @@ def _with_ligatures_mended(glyphs: list[_Glyph]) -> list[_Glyph]:
     return [glyph._replace(text=glyph.text[::-1]) for glyph in glyphs]
 
 
-def _lines(run: list[_Glyph]) -> list[list[list[_Glyph]]]:
-    """The words of each line, from the top."""
-    lines: list[list[list[_Glyph]]] = []
-    is_new_word, bottom, top = True, 0.0, 0.0
-    for glyph in run:
-        if glyph.text.isspace():
-            is_new_word = True
-            continue
-        middle = (glyph.box[1] + glyph.box[3]) / 2
-        if not lines or not (bottom <= middle <= top or unicodedata.combining(glyph.text[0])):
-            lines.append([[]])
-            bottom, top = glyph.box[1::2]
-        elif is_new_word:
-            lines[-1].append([])
-        lines[-1][-1].append(glyph)
-        is_new_word = False
-    return sorted(lines, key=lambda words: -words[0][0].box[1])
+def _joined(fragments: list[list[_Glyph]]) -> list[list[_Glyph]]:
+    """With those that follow each other at one height made one."""
+    joined: list[list[_Glyph]] = []
+    for fragment in fragments:
+        if joined and fragment[0].is_beside(joined[-1][0]):
+            joined[-1] += fragment
+        else:
+            joined.append(fragment)
+    return joined
 
 
-def _line_text(words: list[list[_Glyph]]) -> str:
-    """From the right, except within a stretch of Latin words."""
-    texts = ["".join(glyph.text for glyph in word) for word in words]
-    if 2 * sum(bool(RIGHT_TO_LEFT.search(text)) for text in texts) < len(texts):
-        return " ".join(texts)
-    placed = sorted(zip(words, texts, strict=True), key=lambda pair: -max(glyph.box[2] for glyph in pair[0]))
-    stretches = groupby((text for _, text in placed), lambda text: bool(re.search("[A-Za-z]", text)))
-    return " ".join(text for is_latin, stretch in stretches for text in [*stretch][:: -1 if is_latin else 1])
+def _line_text(glyphs: list[_Glyph]) -> str:
+    """From the right, except within numbers and Latin words, and in a line that is mostly Latin."""
+    text, reached = "", 0.0
+    for glyph in sorted(glyphs, key=lambda glyph: -glyph.left - glyph.right):
+        is_apart = bool(text) and reached - glyph.right > _WORD_GAP * (glyph.top - glyph.bottom)
+        text, reached = text + " " * is_apart + glyph.text, glyph.left
+    if len(RIGHT_TO_LEFT.findall(text)) >= len(re.findall(_LATIN, text)):
+        return _LEFT_TO_RIGHT.sub(lambda stretch: stretch[0][::-1], text)
+    script = RIGHT_TO_LEFT.pattern
+    return re.sub(rf"{script}+(?: {script}+)*", lambda stretch: stretch[0][::-1], text[::-1])

@@ -49,7 +49,7 @@ def is_field(name: str) -> bool:
 
 
 def is_proper_name(name: str) -> bool:
-    words = name.partition("(")[0].split()
+    words = (name.partition("(")[0] if name.endswith(")") else name).split()
     is_cased = all(word[0].isupper() or word[0].isdigit() or word in _PARTICLES for word in words)
     is_uncased = name.upper() == name.lower() and len(name) <= 12
     return len(words) <= 4 and (is_cased or is_uncased) and not name.endswith(("。", ","))

@@ -29,7 +29,7 @@ _INSIDE = re.compile(
 )
 """Times within a turn, and the recorder's own remarks."""
 _TURN, _FILLER = "\x01", "\x02"
-_USUAL_HEADING, _LONGEST_HEADING = 1500, 6000
+_USUAL_HEADING, _LONGEST_HEADING, _LONGEST_MEAN_TURN = 1500, 6000, 3000
 
 
 class Label(NamedTuple):
@@ -149,7 +149,9 @@ def _are_names(labels: list[re.Match[str]], known: set[str]) -> bool:
 
 def _labels(layout: _Layout, text: str) -> list[re.Match[str]]:
     """Most texts are no transcripts, and their beginning shows it."""
-    return [*layout.label.finditer(text)] if layout.label.search(text, 0, _latest_start(text) + 200) else []
+    early = layout.label.finditer(text, 0, _latest_start(text) + 200)
+    is_likely = any(_time(label) or speakers_among([label["speaker"]] * 2) for label in early)
+    return [*layout.label.finditer(text)] if is_likely else []
 
 
 def _latest_start(text: str) -> int:
@@ -183,4 +185,4 @@ def _is_typed_transcript(labels: list[re.Match[str]], text: str, layout: _Layout
             is_regular or (has_roles and len(labels) > 2)
         )
     # A few labels in a long text are headings.
-    return has_roles or len(text) <= 3000 * len(labels)
+    return has_roles or len(text) <= _LONGEST_MEAN_TURN * len(labels)
