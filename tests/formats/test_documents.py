@@ -235,8 +235,16 @@ ARABIC = [
         ("arabic-lines.pdf", ARABIC),
         ("arabic-paragraph.pdf", ARABIC * 2),
         ("arabic-ligature.pdf", ARABIC),
+        (
+            "arabic-mixed.pdf",
+            [
+                "شكرا لكم، لقد تعلم الطلاب كثيرا.",
+                "زار الطلاب مدينة New York في عام 2019 (مع المعلم).",
+                "ارتفعت الأسعار بنسبة 25.5 في المئة.",
+            ],
+        ),
         ("text-box.docx", ["We believe that all are equal.", "Box text.", "Added."]),
-        ("hidden-text.rtf", ["Visible text.", "Kept.  end.UNI"]),
+        ("hidden-text.rtf", ["Visible text.", "Kept.", "end.", "UNI"]),
         ("call.srt", ["I think that everyone deserves a hearing."]),
         ("call.vtt", ["I think that everyone deserves a hearing."]),
         (
@@ -250,6 +258,11 @@ ARABIC = [
 )
 def test_files_that_are_easily_misread(name, sentences, read):
     assert read(CASES / name).corpus.units.texts == sentences
+
+
+def test_a_pdf_whose_font_names_no_letters_is_refused():
+    with pytest.raises(InputError, match="do not say which letters"):
+        text_of(CASES / "arabic-unnamed.pdf")
 
 
 def test_word_styles_that_hide_and_boxes_in_boxes(tmp_path):

@@ -60,11 +60,12 @@ def test_the_summary_names_the_encoding(name, sentence, encoding, read):
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv"])
-@pytest.mark.parametrize("options", [{}, {"encoding": "utf-8"}])
-def test_a_stray_byte_in_utf_8_is_located(name, options, read, save):
+def test_a_stray_byte_in_utf_8_is_located(name, read, save):
     path = save(name, "text\r\nIt’s fair.\r\nA caf".encode() + b"\xe9 for all.\r\n")
     with pytest.raises(InputError, match=r"line 3: .* after “A caf”"):
-        read(path, **options)
+        read(path)
+    with pytest.raises(InputError, match="after “A caf”: the text is not in utf-8"):
+        read(path, encoding="utf-8")
 
 
 def test_plain_text_needs_no_remark(read, save):

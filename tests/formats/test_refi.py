@@ -213,20 +213,12 @@ def test_memos_are_kept(read, project):
     ids=range(3),
 )
 def test_a_long_stretch_without_codes_is_not_coded(blanks, expected, read, codes):
-    assert codes(
-        read(
-            CASES / "partly-coded.qdpx", projects={"partly-coded.qdpx": ProjectChoices(blanks=blanks)}
-        ).corpus
-    ) == {"Ann": {"care": expected}}
+    assert codes(read(CASES / "partly-coded.qdpx", blanks=blanks).corpus) == {"Ann": {"care": expected}}
 
 
 def test_equal_answers_are_different_respondents(read, codes, project):
     assert codes(read(CASES / "respondents.qdpx").corpus) == {"Ann": {"fair": "1.1.."}}
-    assert codes(
-        read(
-            CASES / "respondents.qdpx", projects={"respondents.qdpx": ProjectChoices(blanks=Blanks.NO)}
-        ).corpus
-    ) == {"Ann": {"fair": "10100"}}
+    assert codes(read(CASES / "respondents.qdpx", blanks=Blanks.NO).corpus) == {"Ann": {"fair": "10100"}}
     shared_out = source("R1", coding()) + source("R2", coding(user="b"))
     assert len(read(project(shared_out, R1="Fair pay.", R2="Fair pay.")).corpus) == 2
     letters = {f"R{number}": "Stop the road. " * 20 for number in range(4)}

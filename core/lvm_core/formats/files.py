@@ -64,8 +64,11 @@ def decoding(name: str, encoding: str) -> Iterator[None]:
         raise InputError(f"There is no encoding called “{encoding}”. Try utf-8 or cp1252.") from None
     try:
         yield
-    except UnicodeError:
-        raise InputError(f"{name}: the text is not in {encoding}. Name its encoding.") from None
+    except UnicodeError as error:
+        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        words = plain_line_ends(before.decode(encoding, "ignore")).rpartition("\n")[2][-30:]
+        place = f", after “{words}”" if words else ""
+        raise InputError(f"{name}{place}: the text is not in {encoding}. Name its encoding.") from None
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:

@@ -91,7 +91,7 @@ def _cells(text: str) -> list[list[str]]:
     lines = [line for line in text.split("\n") if line.strip()]
     if lines and all(line.strip().startswith("|") for line in lines):
         rows = [line.strip().strip("|").split("|") for line in lines if line.strip("|-: ")]
-        return [[cell.strip(" *") for cell in row] for row in rows]
+        return [[cell.strip().strip("*") for cell in row] for row in rows]
     for separator in "\t,;":
         try:
             reader = csv.reader(io.StringIO(text), delimiter=separator)
@@ -122,7 +122,7 @@ def _entries(
     if not columns["name"]:
         headings = listed([name[:40] for name in header], 12)
         raise InputError(f"{source}: a codebook needs a column “category”. The columns are: {headings}.")
-    table = [[*row, *[""] * (len(header) - len(row))] for row in rows]
+    table = [[*map(str.strip, row), *[""] * (len(header) - len(row))] for row in rows]
     child = next(iter(columns["child"] or _finer_names(table, columns["name"])), None)
     entries, above = [], ""
     for number, row in enumerate(table):

@@ -42,23 +42,19 @@ from lvm_core.importing.refi_choices import (
     usual_codes,
     usual_finished,
 )
-from lvm_core.importing.refi_sources import uncoded_corpus, without_copies
+from lvm_core.importing.refi_sources import uncoded_corpus
 from lvm_core.importing.unread import unread_stretches
 from lvm_core.progress import Progress
 from lvm_core.wording import counted
 
-__all__ = ["without_copies"]
-
 
 def project_corpus(
     project: QdaProject,
-    options: ImportOptions | ProjectChoices,
+    options: ImportOptions,
     language: str,
     summary: Summary,
     progress: Progress,
 ) -> Corpus:
-    if isinstance(options, ProjectChoices):
-        options = ImportOptions(projects={project.name: options})
     choices = choices_for(project, options)
     choices = replace(choices, blanks=choices.blanks or options.blanks)
     base = (

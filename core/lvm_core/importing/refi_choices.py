@@ -10,8 +10,8 @@ from lvm_core.importing.options import ImportOptions, ProjectChoices
 
 def choices_for(project: QdaProject, options: ImportOptions) -> ProjectChoices:
     """In the options, a code is named alone or after its parent, as in "Values > Justice"."""
-    wanted = {name_key(name.rpartition(" > ")[2]) for name in options.categories or ()}
-    wanted |= {*map(name_key, options.categories or ())}
+    wanted = {name_key(name.rpartition(" > ")[2]) for name in options.categories}
+    wanted |= {*map(name_key, options.categories)}
     codes = frozenset(code.guid for code in project.codes.values() if name_key(code.name) in wanted)
     return options.projects.get(project.name) or ProjectChoices(codes or None, options.merge_children)
 

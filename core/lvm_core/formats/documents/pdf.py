@@ -36,7 +36,8 @@ def pdf_text(path: Path, progress: Progress) -> tuple[str, list[int]]:
     text = "\n".join(line for lines in _without_running_heads(pages) for line in lines)
     if text.count("\ufffd") > _MOST_UNNAMED * len(RIGHT_TO_LEFT.findall(text)) > 0:
         raise InputError(
-            f"{path.name}: its fonts do not say which letters they draw, so words would be garbled. Use the file "
+            f"{path.name}: its fonts do not say which letters they draw, so words would be garbled. Use "
+            f"the file "
             "that the PDF was made from, or text recognition (OCR)."
         )
     return text, scanned

@@ -3,7 +3,6 @@
 import re
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from lvm_core.errors import InputError
 from lvm_core.formats.documents.captions import captions_in
@@ -69,14 +68,3 @@ def file_text(path: Path, encoding: str | None, summary: Summary, progress: Prog
             summary.remarks += encoding_remark(path.name, encoding)
             text = without_markup(text) if suffix in _MARKDOWN else text
     return _CONTROLS.sub("", text).replace("\f", "\n").replace("\v", "\n").strip()
-
-
-class DocumentText(NamedTuple):
-    text: str
-    scanned_pages: list
-
-
-def read_document(path: Path, encoding: str | None = None, progress: Progress = SILENT) -> DocumentText:
-    found = read_documents(path, "", encoding, summary := Summary(), progress)
-    pages = [page for skipped in summary.skipped for page in skipped.places]
-    return DocumentText("\n\n".join(document.text for document in found), pages)

@@ -46,12 +46,21 @@ def _glyphs(text_page: Any) -> list[_Glyph]:
 
     glyphs: list[_Glyph] = []
     for index in range(text_page.count_chars()):
-        point, is_unnamed = FPDFText_GetUnicode(text_page, index), FPDFText_HasUnicodeMapError(text_page, index)
-        letter = "\ufffd" if is_unnamed or not (0 < point < 0xD800 or 0xE000 <= point < 0x110000) else chr(point)
+        point, is_unnamed = (
+            FPDFText_GetUnicode(text_page, index),
+            FPDFText_HasUnicodeMapError(text_page, index),
+        )
+        letter = (
+            "\ufffd" if is_unnamed or not (0 < point < 0xD800 or 0xE000 <= point < 0x110000) else chr(point)
+        )
         glyph = _Glyph(letter, *text_page.get_charbox(index, loose=True))
         if letter != "\n" and (letter.isspace() or unicodedata.category(letter) in ("Mn", "Cf")):
             continue
-        if glyphs and glyphs[-1][1:] == glyph[1:] and all(map(RIGHT_TO_LEFT.match, (letter, glyphs[-1].text))):
+        if (
+            glyphs
+            and glyphs[-1][1:] == glyph[1:]
+            and all(map(RIGHT_TO_LEFT.match, (letter, glyphs[-1].text)))
+        ):
             glyphs[-1] = glyph._replace(text=glyphs[-1].text + letter)
         else:
             glyphs.append(glyph)

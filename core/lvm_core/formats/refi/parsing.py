@@ -41,6 +41,7 @@ from lvm_core.progress import SILENT, Progress
 
 _PROGRAMS = re.compile(r"(nvivo|atlas\.?ti|maxqda)[\s\d.]*", re.IGNORECASE)
 _COLOUR = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
+_OFFSETS = re.compile(r"\s*\+?([0-9]{1,12})\s*,\s*\+?([0-9]{1,12})\s*")
 _BYTE_ORDER_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
@@ -55,9 +56,6 @@ def read_refi(path: Path, encoding: str | None = None, progress: Progress = SILE
                 f"{path.name}: a REFI-QDA project holds one .qde file, and this has {len(found)}."
             )
         return _Reader(parse_member(archive, found[0], path.name), archive, path, encoding).project(progress)
-
-
-read_project = read_refi
 
 
 def _codebook(root: Any, source: str) -> dict[str, QdaCode]:
@@ -203,32 +201,39 @@ class _Reader:
             text, spans = plain_line_ends(text), locate(source.stored, self.result.counting)[0]
         self.result.documents.append(Document(name_of(owners[0], "unnamed"), text))
         for owner in owners:
-            self._add_stretch(owner, (document, 0, len(text)), QdaMemo(document, 0, 0, "", "", ""))
+            self._add_stretch(owner, (document, 0, len(text)), is_whole=True)
         for selection, (start, end) in zip(source.selections, spans.tolist(), strict=True):
-            memo = QdaMemo(document, start, end, "", self._maker(selection), "")
-            self._add_stretch(selection, (document, start, end), memo)
+            self._add_stretch(selection, (document, start, end))
 
-    def _add_stretch(self, element: Any, stretch: Stretch, subject: QdaMemo) -> None:
+    def _add_stretch(self, element: Any, stretch: Stretch, is_whole: bool = False) -> None:
         """A memo on a selection that has one coding is on that passage."""
-        result, passages = self.result, []
+        result, passages, says_more = self.result, [], False
         self.stretches[guid_in(element)] = stretch
-        result.values += [QdaValue(*stretch, *value) for value in values_in(element, self.variables)]
-        for coding in element.iterchildren("{*}Coding"):
+        for child in element:
+            if tag_of(child) != "Coding":
+                says_more = True
+                continue
             # A selection's maker stands in only for a coding that names nobody.
-            coder = self._maker(coding if guid_in(coding, "creatingUser") else element)
-            passages.append(QdaPassage(*stretch, next(iter(referred_to(coding, "CodeRef")), ""), coder))
-            self._add_notes(coding, QdaMemo(*passages[-1], ""))
+            user = guid_in(child, "creatingUser") or guid_in(element, "creatingUser")
+            code = next((guid_in(own, "targetGUID") for own in child if own.tag.endswith("CodeRef")), "")
+            passages.append(QdaPassage(*stretch, code, self.users.get(user, "")))
+            if self.notes:
+                self._add_notes(child, QdaMemo(*passages[-1], ""))
         result.passages += passages
-        subject = QdaMemo(*passages[0], "") if subject.end and len(passages) == 1 else subject
-        if description := plain_line_ends(description_of(element)).strip():
-            result.memos.append(subject._replace(text=description))
-        self._add_notes(element, subject)
+        if says_more or self.linked:
+            result.values += [QdaValue(*stretch, *value) for value in values_in(element, self.variables)]
+            if is_whole:
+                subject = QdaMemo(stretch[0], 0, 0, "", "", "")
+            else:
+                only = passages[0][3:] if len(passages) == 1 else ("", self._maker(element))
+                subject = QdaMemo(*stretch, only[0], only[1], "")
+            if description := plain_line_ends(description_of(element)).strip():
+                result.memos.append(subject._replace(text=description))
+            self._add_notes(element, subject)
 
     def _add_notes(self, element: Any, subject: QdaMemo) -> None:
         """NVivo ties an annotation to its selection by a link."""
-        for guid in (
-            (*referred_to(element, "NoteRef"), *self.linked.get(guid_in(element), ())) if self.notes else ()
-        ):
+        for guid in (*referred_to(element, "NoteRef"), *self.linked.get(guid_in(element), ())):
             if (note := self.notes.get(guid)) is None:
                 continue
             if guid not in self.used_notes:
@@ -250,5 +255,5 @@ def _span(selection: Any, points: dict[str, str]) -> list[int]:
     """Empty where the offsets make no sense."""
     start = selection.get("startPosition") or points.get(guid_in(selection, "fromSyncPoint")) or ""
     end = selection.get("endPosition") or points.get(guid_in(selection, "toSyncPoint")) or ""
-    edges = [edge.strip() for edge in (start, end)]
-    return [*map(int, edges)] if all(re.fullmatch(r"\+?[0-9]{1,12}", edge) for edge in edges) else [0, 0]
+    edges = _OFFSETS.fullmatch(f"{start},{end}")
+    return [int(edges[1]), int(edges[2])] if edges else [0, 0]
