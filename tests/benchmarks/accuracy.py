@@ -38,7 +38,7 @@ def main():
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
         sys.exit(f"The research corpora are not in {arguments.data}.")
-    names = arguments.model or [name for name in KINDS if name != "lvm-gibbs"]
+    names = arguments.model or [name for name in KINDS if name not in ("lvm-gibbs", "dictionary")]
     models = [ModelSettings(name, sweeps=arguments.sweeps) for name in names]
     for model in models:
         fetch_what_it_needs(model)

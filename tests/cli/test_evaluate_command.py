@@ -52,7 +52,7 @@ def test_models_are_compared_in_tables_and_in_json(lvm, evaluate, coded):
     for expected in (
         "svm-words minus each other model",
         "† honour",
-        "ValueEval score",
+        "Macro-F1",
         f"{first['macro']['f1']:.3f} (",
     ):
         assert expected in out

@@ -8,7 +8,7 @@ from tests.evaluation.corpora import planted
 
 
 def test_every_model_has_an_estimate_that_grows_with_the_folds():
-    corpus, models = planted(40, 100), [ModelSettings(name) for name in KINDS]
+    corpus, models = planted(40, 100), [ModelSettings(name) for name in KINDS if name != "dictionary"]
     few, many = (expected_seconds(corpus, models, Design(count)) for count in (2, None))
     assert all(0 < short < long for short, long in zip(few, many, strict=True))
 

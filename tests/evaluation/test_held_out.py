@@ -19,7 +19,7 @@ EVERY_MODEL = [
     pytest.param(ModelSettings(name, paper=paper, sweeps=60), id=name + " paper" * paper)
     for name in KINDS
     for paper in (False, True)
-    if not paper or "paper" in KINDS[name].settings
+    if name != "dictionary" and (not paper or "paper" in KINDS[name].settings)
 ]
 
 

@@ -79,8 +79,8 @@ def test_each_of_five_hundred_categories_learns_its_own_word(name):
     texts.append(" ".join(f"cue{column}" for column in range(70)))
     categories = codebook_of(map(str, range(500)))
     model = train(texts, codes, np.arange(1501), categories, ModelSettings(name, sweeps=20))
-    found = model.scorer.predict_proba([f"cue{column}" for column in range(500)])
-    assert all(best in (column, 499 - column) for column, best in enumerate(found.argmax(axis=1)))
+    likeliest = np.sort(model.scorer.predict_proba(texts[:500]).argsort(axis=1)[:, -2:])
+    assert (likeliest == np.sort(np.column_stack([columns, 499 - columns])[:500])).all()
     with pytest.raises(InputError, match="501 categories"):
         train(
             ["a"],

@@ -1,17 +1,26 @@
 import csv
 import json
 import zipfile
+from contextlib import closing
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lvm_core import LatentValueModel
 from lvm_core.errors import InputError
 from lvm_core.formats.model_file import HEADER, model_from_bytes, model_to_bytes, read_model
-from lvm_core.models.settings import ModelSettings
+from lvm_core.models.latent.tokens import split_pairs
+from lvm_core.models.settings import IgnoredWord, ModelSettings
 from lvm_core.models.training import train
+from lvm_core.study.project import Project
+from lvm_core.study.results import Results
+from lvm_core.study.run import train_run
+from lvm_core.study.study import Study
+from tests.evaluation.corpora import planted
 from tests.models.planted import CATEGORIES, planted_corpus
 
 TEXTS, CODES, GROUPS = planted_corpus()
@@ -115,3 +124,48 @@ def test_bad_requests_get_one_message_and_change_nothing(lvm, coded, tmp_path):
         status, _, said = lvm(*request)
         assert (status, cause in said) == (2, True), said
     assert (coded.read_bytes(), out.exists()) == (before, False)
+
+
+def test_a_codebook_and_uncoded_text_give_suggestions_for_each_document(lvm, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("book.csv").write_text("category,definition\nwealth,Money.\nliberty,Freedom.\n", "utf-8")
+    Path("new.csv").write_text("document,text\na,Money talks.\na,A table.\nb,Sweet freedom.\n", "utf-8")
+    assert lvm("train", "new.csv", "--out", "m.lvm")[0] == 2
+    assert "codebook alone" in lvm("train", "new.csv", "--codebook", "book.csv", "--out", "m.lvm")[2]
+    assert lvm("predict", "m.lvm", "new.csv", "--out", "codes.csv")[0] == 0
+    found = [(row["coder"], row["wealth"], row["liberty"]) for row in records(Path("codes.csv"))]
+    assert found == [("model:lvm (suggestions)", *codes) for codes in ("10", "00", "01")]
+    assert lvm("predict", "m.lvm", "new.csv", "--per", "document", "--out", "each.csv")[0] == 0
+    assert [(row["document"], row["wealth"]) for row in records(Path("each.csv"))] == [("a", "1"), ("b", "0")]
+
+
+def test_a_project_brings_its_ignored_words_thresholds_and_coder(lvm, tmp_path):
+    corpus = planted(coders="AB", noise=0.2)
+    settings = ModelSettings(ignored=(IgnoredWord(0, "money"),))
+    project = Project(corpus, settings, truth_coder="B", thresholds={1: 0.77}, fold_count=3)
+    with closing(Study.new(project)) as study:
+        study.save_as(tmp_path / "study.lvmproj")
+    results = Results(project, train_run(project))
+    assert lvm("train", tmp_path / "study.lvmproj", "--out", tmp_path / "m.lvm")[0] == 0
+    assert model_to_bytes(read_model(tmp_path / "m.lvm")) == model_to_bytes(results.model_to_save())
+    scores = json.loads(lvm("evaluate", tmp_path / "study.lvmproj", "--json")[1])
+    assert scores["models"]["lvm"]["macro"]["f1"] == pytest.approx(results.scores.macro.f1)
+    assert any("Tuned" in note for note in scores["notes"])
+
+
+def test_changed_thresholds_are_saved():
+    estimator = LatentValueModel().fit(TEXTS, CODES)
+    estimator.thresholds_ = [0.1, 0.2, 0.3]
+    estimator.thresholds_[0] = 0.9
+    assert model_from_bytes(model_to_bytes(estimator.model_), "m").thresholds.tolist() == [0.9, 0.2, 0.3]
+
+
+def test_no_sentence_can_be_read_from_a_file():
+    secret = "Zelda secretly married Boris yesterday"
+    texts, codes = [secret, secret, *TEXTS], np.vstack([CODES[:2], CODES])
+    model = train(texts, codes, np.arange(len(texts)), CATEGORIES, ModelSettings())
+    scorer = model_from_bytes(model_to_bytes(model), "m").scorer
+    assert scorer.stems == sorted(scorer.stems)
+    paired = {scorer.stems[word] for words in split_pairs(scorer.pairs) for word in words}
+    assert "zelda" in scorer.stems
+    assert not paired & {"zelda", "secret", "marri", "bori", "yesterday"}

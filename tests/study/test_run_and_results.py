@@ -11,14 +11,17 @@ from lvm_core.corpus.building import join_sentences
 from lvm_core.corpus.codebook import Category, codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.colours import tags_of
-from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.corpus import Corpus, Unit
+from lvm_core.models.catalogue import MOST_ACCURATE
+from lvm_core.models.settings import ModelSettings
 from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.edits import settings as edits
 from lvm_core.study.opening import example_project, open_example, open_study, store_run, stored_run
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
-from lvm_core.study.run import Run, apply_model, train_run
+from lvm_core.study.run import Run, apply_model, preview_run, train_run
 from lvm_core.study.study import Study
+from tests.encoder.real import require_encoder
 from tests.study.projects import after_import, contents
 
 
@@ -134,3 +137,38 @@ def test_the_codes_open_although_the_stored_run_is_damaged(trained, tmp_path, pa
         assert "could not be read" in study.notice
         store_run(study, trained.run)
         assert (stored_run(study).probabilities == trained.run.probabilities).all()
+
+
+def test_a_run_follows_its_units_when_documents_go_or_change_places(trained):
+    corpus, kept = trained.corpus, [4, 0, 2]
+    fewer = corpus.only_documents(kept)
+    run = trained.run.over(fewer.units)
+    for new, old in enumerate(kept):
+        rows, former = fewer.units.rows_of(new), corpus.units.rows_of(old)
+        assert (run.probabilities[rows] == trained.run.probabilities[former]).all()
+        assert (run.folds.fold_of[rows] == trained.run.folds.fold_of[former]).all()
+    assert not run.seen.any()
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_no_unit_of_a_learned_document_is_held_out_once_the_unit_changes(trained, version):
+    run = trained.run
+    if version == 1:
+        run = replace(
+            run, documents=None, models=tuple(replace(m, documents=m.documents[:0]) for m in run.models)
+        )
+        run = Run.from_parts(run.to_parts()).over(trained.corpus.units)
+        assert (run.probabilities == trained.run.probabilities).all()
+    whole = trained.corpus.in_unit(Unit.DOCUMENT)
+    for changed in run.over(whole.units), apply_model(run.model, whole.units):
+        assert (Results(Project(whole), changed).truth == MISSING).all()
+
+
+def test_a_preview_answers_for_its_rows_alone(trained):
+    require_encoder()
+    corpus = replace(trained.corpus, codings={})
+    project = Project(corpus, ModelSettings(MOST_ACCURATE))
+    results = Results(project, preview_run(project, np.arange(20)))
+    assert ((results.predicted != MISSING).all(axis=1) == (np.arange(len(corpus)) < 20)).all()
+    assert results.predicted[:20].any()
+    assert preview_run(Project(corpus), np.arange(20)) is None

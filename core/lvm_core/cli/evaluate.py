@@ -85,7 +85,9 @@ def evaluate(
     chosen = corpus.language, seed, preset, stop_words, encoder, words_alone, alpha, gamma, sweeps
     base = replace(project.settings, sweep_by_sampler=by_sampler)
     names = dict.fromkeys(models or [base.name])
-    settings = [in_force(options.model_settings(name, *chosen, base=base)) for name in names]
+    settings = [
+        in_force(options.model_settings(name, *chosen, base=base, texts=corpus.units.texts)) for name in names
+    ]
     design = replace(
         design,
         folds=design.folds if folds or design.by_sentence else project.fold_count,

@@ -1,5 +1,6 @@
 """The options that choose a model and its settings, shared by the commands that train one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -84,6 +85,7 @@ def model_settings(
     gamma: float | None = None,
     sweeps: int | None = None,
     base: ModelSettings = DEFAULTS,
+    texts: Sequence[str] = (),
 ) -> ModelSettings:
     """`base` with the given options. It may download an encoder, so call it outside a progress bar."""
     if not (preset or base.paper) and (alpha, gamma) != (None, None):
@@ -100,7 +102,7 @@ def model_settings(
         "sweeps": sweeps,
     }
     chosen = replace(base, **{field: value for field, value in given.items() if value is not None})
-    settings = for_language(chosen, language)
+    settings = for_language(chosen, language, texts)
     fetch_what_it_needs(settings)
     return settings
 

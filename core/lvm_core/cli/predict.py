@@ -10,10 +10,11 @@ import typer
 
 from lvm_core.cli import inputs, options
 from lvm_core.cli.console import progress_bar, remark
-from lvm_core.corpus.coding import MODEL_PREFIX, Coding
+from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.errors import InputError
 from lvm_core.exporting.coded_table import coded_writer
+from lvm_core.exporting.per_document import per_document_writer
 from lvm_core.exporting.words_table import WordsWriter, words_writer
 from lvm_core.formats.files import check_output
 from lvm_core.formats.model_file import read_model
@@ -32,6 +33,7 @@ def predict(
     words: Annotated[
         Path | None, typer.Option("--words", metavar="WORDS.csv", help="Also write each code's triggers.")
     ] = None,
+    per: inputs.PerOption = inputs.Per.UNIT,
     encoder: options.EncoderOption = "",
     *,
     reading: ImportOptions,
@@ -52,11 +54,13 @@ def predict(
 
     coder = ModelCoder(model)
     with progress_bar("Coding") as progress, ExitStack() as files:
-        write = files.enter_context(coded_writer(out))
+        write = files.enter_context(
+            per_document_writer(out) if per is inputs.Per.DOCUMENT else coded_writer(out)
+        )
         if words:
             coder.write_words = files.enter_context(words_writer(words, model.categories, stream.ids_repeat))
         for chunk in stream.chunks:
-            start, total = coder.sentences, max(stream.count, 1)
+            start, total = coder.units, max(stream.count, 1)
             write(coder.code(chunk, progress.between(start / total, (start + len(chunk)) / total)))
     remark(*coder.summary(), f"Wrote {out}" + (f" and {words}." if words else "."))
 
@@ -76,7 +80,8 @@ class ModelCoder:
 
     model: Model
     write_words: WordsWriter | None = None
-    sentences: int = 0
+    unit: str = "sentence"
+    units: int = 0
     coded: int = 0
     learned: int = 0
     words: int = 0
@@ -93,20 +98,25 @@ class ModelCoder:
             self.words += len(explanation.seen)
             self.known_words += int(explanation.seen.sum())
         given = model.decide(probabilities)
-        self.sentences += len(texts)
+        self.unit = chunk.unit_name
+        self.units += len(texts)
         self.coded += int(given.any(axis=1).sum())
         self.learned += int(among(texts, model.fingerprints).sum())
         coding = Coding.of(given.astype(np.int8), probabilities)
         return replace(
-            chunk, categories=model.categories, codings={MODEL_PREFIX + model.settings.name: coding}
+            chunk,
+            categories=model.categories,
+            codings={model.coder(suggesting=not len(model.fingerprints)): coding},
         )
 
     def summary(self) -> list[str]:
-        lines = [f"Sentences with at least one code: {self.coded:,} of {self.sentences:,}."]
-        if self.words:
+        lines = [f"{self.unit.capitalize()}s with at least one code: {self.coded:,} of {self.units:,}."]
+        if not len(self.model.fingerprints):
+            lines.append("These codes are suggestions: the model knows the codebook, and no hand code.")
+        elif self.words:
             lines.append(f"The model knows {self.known_words / self.words:.0%} of the words that it read.")
         if self.learned:
             lines.append(
-                f"It was trained on {self.learned:,} of the sentences, so their codes are not held out."
+                f"It was trained on {self.learned:,} of the {self.unit}s, so their codes are not held out."
             )
         return lines

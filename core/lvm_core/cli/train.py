@@ -47,7 +47,7 @@ def train(
     project = read_project(coded, reading)
     corpus, coder = project.corpus, coder or project.truth_coder
     chosen = corpus.language, seed, preset, stop_words, encoder, words_alone, alpha, gamma, sweeps
-    settings = options.model_settings(model, *chosen, base=project.settings)
+    settings = options.model_settings(model, *chosen, base=project.settings, texts=corpus.units.texts)
     with concerning(coded):
         check_learnable(corpus.training_codes(coder), corpus.categories, settings)
     if len(corpus.truth_coders()) > 1:
@@ -56,7 +56,7 @@ def train(
         learner = Learner(corpus, settings, coder, progress.between(0, 0.4))
         fitted = learner.fit_all(progress.between(0.4, 1)).with_thresholds(thresholds_for(project, settings))
     write_model(fitted, out)
-    source = f"{len(learner.coded_rows):,} of {counted(len(corpus), 'sentence')}"
+    source = f"{len(learner.coded_rows):,} of {counted(len(corpus), corpus.unit_name)}"
     if not len(learner.coded_rows):
         source = "the codebook alone. Its codes are suggestions until hand codes have checked them"
     remark(*learner.notes, *fitted.remarks, f"Saved {out}: {settings.name}, from {source}.")

@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from lvm_core.arrays import Codes, Floats, Ints, Mask
-from lvm_core.evaluation.intervals import Estimate, Resamples, scored_rows, z_test
+from lvm_core.evaluation.intervals import Estimate, Resamples, scored_rows, trials_of, z_test
 from lvm_core.evaluation.scores import Measures, Outcomes, Scores
 
 
@@ -36,7 +36,13 @@ class Assessment:
 
     @cached_property
     def valueeval(self) -> Estimate:
-        return self._estimate("valueeval")
+        return self._estimate("valueeval", self.scores.counts.support.sum(axis=-1))
+
+    def within(self, chosen: Mask) -> "Assessment":
+        """With averages over these categories alone, such as one level of the tree."""
+        averaged = self.scores.averaged & chosen
+        baseline = self.baseline and Scores(self.baseline.counts, averaged)
+        return Assessment(self.resamples, Scores(self.scores.counts, averaged), baseline)
 
     def minus(self, other: "Assessment") -> "Assessment":
         return Assessment(self.resamples, self.scores, other.scores)
@@ -48,12 +54,17 @@ class Assessment:
         return z_test(float(self.scores.micro.f1[0]), float(self.baseline.micro.f1[0]), trials)
 
     def _measures(self, level: str) -> Measures[Estimate]:
-        return Measures(*(self._estimate(f"{level}.{measure}") for measure in Measures._fields))
+        counts = self.scores.counts
+        if level != "categories":
+            counts = Outcomes(*(cell[..., self.scores.averaged].sum(axis=-1) for cell in counts))
+        trials = trials_of(counts)._asdict()
+        return Measures(*(self._estimate(f"{level}.{measure}", own) for measure, own in trials.items()))
 
-    def _estimate(self, path: str) -> Estimate:
+    def _estimate(self, path: str, trials: Floats) -> Estimate:
         read = attrgetter(path)
-        figures: Floats = read(self.scores)
-        return self.resamples.estimate(figures if self.baseline is None else figures - read(self.baseline))
+        if self.baseline is None:
+            return self.resamples.estimate(read(self.scores), trials, proportion=True)
+        return self.resamples.estimate(read(self.scores) - read(self.baseline), trials)
 
 
 def assess(

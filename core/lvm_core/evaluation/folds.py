@@ -48,8 +48,8 @@ def make_folds(
     if count is not None and count < 2:
         raise InputError(f"Testing on held-out text needs at least 2 folds, not {count}.")
     if len(coded) < 2:
-        raise InputError("Testing on held-out text needs at least two coded sentences.")
-    documents, unit = _document_ranks(corpus), "sentence"
+        raise InputError(f"Testing on held-out text needs at least two coded {corpus.unit_name}s.")
+    documents, unit = _document_ranks(corpus), corpus.unit_name
     if by_sentence:
         fold_of = _deal(np.arange(len(corpus)), coded, count, seed)
         optimism = f"Folds by {unit} are optimistic: they split documents, {_SHARED_DOCUMENTS}"
@@ -95,9 +95,7 @@ def _by_variable(corpus: Corpus, coded: Ints, count: int | None, variable: str, 
     if "" in ranks:  # Documents without a value have nothing in common, so each is a group of its own.
         groups = np.where(groups == ranks[""], len(ranks) + documents, groups)
     if np.ptp(groups[coded]) == 0:
-        raise InputError(
-            f"All coded sentences have the same “{variable}”, so it cannot divide them into folds."
-        )
+        raise InputError(f"All that is coded has the same “{variable}”, which therefore cannot make folds.")
     fold_of = _deal(groups, coded, count, seed)
     pairs = np.unique(documents[coded] * len(corpus) + fold_of[coded])
     optimism = ""

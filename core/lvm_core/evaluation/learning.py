@@ -33,6 +33,7 @@ class LearningCurve:
     sentences: tuple[float, ...]
     documents: tuple[float, ...]
     assessments: tuple[Assessment, ...]
+    unit: str = "sentence"
 
     @property
     def last_doubling(self) -> Assessment:
@@ -79,4 +80,4 @@ def learning_curve(
         sizes.append(np.mean(learner.sizes, axis=0).tolist())
         assessments.append(assess(truth, [predicted], folds.group_of, averaged))
     sentences, documents = zip(*sizes, strict=True)
-    return LearningCurve(sentences, documents, tuple(assessments))
+    return LearningCurve(sentences, documents, tuple(assessments), corpus.unit_name)

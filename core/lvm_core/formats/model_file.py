@@ -115,7 +115,7 @@ def _check_version(header: dict[str, Any], source: str) -> None:
 
 
 def _model_of(header: dict[str, Any]) -> Model:
-    settings = settings_from_json(header["settings"])
+    settings = settings_from_json({"edition": 1, **header["settings"]})  # Version 1 names none.
     categories = tuple(category_from_json(category) for category in header["categories"])
     thresholds = np.array(header["thresholds"], float)
     if thresholds.shape != (len(categories),) or not (thresholds > 0).all():

@@ -13,12 +13,14 @@ from lvm_core.errors import InputError
 from lvm_core.models.model import Trainer, WordScorer
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import MAX_THREADS, SILENT, Progress
+from lvm_core.text.detection import languages_in
+from lvm_core.text.words import EDITION
 
 DEFAULT = "lvm"
 """For the commands and Python. It needs no download."""
 MOST_ACCURATE = "lvm-context"
 
-_ALWAYS = frozenset({"name", "seed", "language"})
+_ALWAYS = frozenset({"name", "seed", "language", "edition"})
 _BASELINE = frozenset({"stop_words", "paper"})
 _LATENT = _BASELINE | {"ignored", "alpha", "gamma"}
 _SAMPLER = frozenset({"sweeps", "burn_in", "thinning", "sweep_by_sampler"})
@@ -75,7 +77,10 @@ def _latent(summary: str, trainer: str, cost: Cost, settings: frozenset[str] = _
         settings,
         needs_codes=False,
         cost=cost,
-        methods="The words of each category's name, definition and examples served as prior counts.",
+        methods=(
+            "The words of each category's name, definition and examples served as prior counts. "
+            "Each threshold was chosen for F1 within the training data, as far as its hand codes allowed."
+        ),
         libraries=("numpy", "numba", "PyStemmer"),
         **more,
     )
@@ -95,9 +100,14 @@ KINDS = {
         f"{__package__}.context.scorer:ContextScorer",
         frozenset({"ignored", "encoder", "in_sentence_vectors"}),
         needs_codes=False,
-        cost=Cost(8, reading=60),
-        methods="It started from each category's name, definition and examples.",
-        libraries=("numpy", "numba", "PyStemmer", "onnxruntime", "tokenizers"),
+        cost=Cost(2, 0.7, reading=60),
+        methods=(
+            "Each word's probability is a logistic function of its stem, its previous word and these vectors."
+            " The weights started from the similarity with each category's name, definition and examples, "
+            "and were fitted to any hand codes by penalised likelihood. Thresholds follow from the F1 that "
+            "the model expects on the training text."
+        ),
+        libraries=("numpy", "scipy", "PyStemmer", "onnxruntime", "tokenizers"),
     ),
     "lvm-words": _latent("Single words only", "SingleWordTrainer", Cost(0.06), usual_rival=True),
     "lvm-gibbs": _latent(
@@ -116,6 +126,20 @@ KINDS = {
         usual_rival=True,
     ),
     "slda": _baseline("Supervised topic model", "slda:SldaTrainer", Cost(16, 0.5)),
+    "logistic-vectors": _baseline(
+        "Logistic regression on the encoder's vectors of whole texts",
+        "vectors:VectorTrainer",
+        Cost(4, reading=50),
+        frozenset({"encoder"}),
+    ),
+    "dictionary": _baseline(
+        "The codebook's example words, counted as a dictionary does",
+        "dictionary:DictionaryTrainer",
+        Cost(0.01),
+        frozenset(),
+        needs_codes=False,
+        uses_uncoded=False,
+    ),
 }
 WORD_MODELS = tuple(name for name, kind in KINDS.items() if kind.scorer)
 
@@ -142,10 +166,12 @@ def in_force(settings: ModelSettings) -> ModelSettings:
     return ModelSettings(**{name: value for name, value in vars(settings).items() if name in heeded})
 
 
-def for_language(settings: ModelSettings, language: str) -> ModelSettings:
-    """For a new fit to text in this language: with the encoder that suits it, unless one is chosen."""
-    suited = default_encoder([language]) if kind_of(settings.name).needs_encoder else ""
-    return replace(settings, language=language, encoder=settings.encoder or suited)
+def for_language(settings: ModelSettings, language: str, texts: Sequence[str] = ()) -> ModelSettings:
+    """For a new fit. Unless an encoder is chosen, it gets one for this language and those of the texts."""
+    encoder = settings.encoder
+    if kind_of(settings.name).needs_encoder and not encoder:
+        encoder = default_encoder([language, *(languages_in(texts) if texts else ())])
+    return replace(settings, language=language, encoder=encoder, edition=EDITION)
 
 
 def is_quick(settings: ModelSettings) -> bool:

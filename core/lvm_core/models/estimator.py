@@ -81,7 +81,8 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
         With `definitions`, it may be None. `groups` names each text's document, so that thresholds are
         chosen on whole documents held out.
         """
-        settings, texts = self._settings(), _as_texts(texts)
+        texts = _as_texts(texts)
+        settings = for_language(self._settings(), language_code(self.language), texts)
         codes = np.zeros((len(texts), 0), np.int8) if labels is None else _as_codes(labels)
         numbers = np.arange(len(texts)) if groups is None else _as_numbers(groups)
         for name, count in ("rows of labels", len(codes)), ("groups", len(numbers)):
@@ -170,7 +171,7 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
             raise InputError("alpha and gamma belong to the paper's protocol. Add preset='paper'.")
         if isinstance(self.stop_words, str):
             raise InputError("stop_words must be a list of words, not one string.")
-        settings = ModelSettings(
+        return ModelSettings(
             self.model,
             seed=self.random_state or 0,
             stop_words=None if self.stop_words is None else frozenset(map(normalise, self.stop_words)),
@@ -180,7 +181,6 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
             sweeps=self.sweeps,
             encoder=self.encoder,
         )
-        return for_language(settings, language_code(self.language))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -8,7 +8,7 @@ from lvm_core.models.catalogue import in_force, kind_of
 from lvm_core.models.decision import sets_in_words
 from lvm_core.models.model import Model
 from lvm_core.models.settings import ModelSettings
-from lvm_core.text.languages import LANGUAGES
+from lvm_core.text.languages import LANGUAGES, function_words
 from lvm_core.wording import counted
 
 
@@ -39,7 +39,6 @@ def methods_of(model: Model, unit: str, trained_here: bool) -> Iterator[str]:
         yield f"We followed that paper's protocol, with thresholds of 0.5 and priors of {priors}."
     elif trained_here:
         yield from filter(None, [kind.methods])
-        yield "Each category's threshold was chosen for F1 within the training data."
     else:
         yield "Each category's threshold came with the model."
     yield from sets_in_words(model.one_of, model.categories, unit)
@@ -51,7 +50,11 @@ def _preprocessing(settings: ModelSettings) -> str:
         steps += " and stemmed with Porter's stemmer"
     elif language.stemmer:
         steps += f" and stemmed with the Snowball stemmer for {language.name}"
-    stop_words = language.function_words if settings.stop_words is None else settings.stop_words
+    stop_words = (
+        function_words(settings.language, settings.edition)
+        if settings.stop_words is None
+        else settings.stop_words
+    )
     if "stop_words" not in kind_of(settings.name).settings or not stop_words:
         return f"Words were {steps}, and none was removed."
     noun = "function word" if settings.stop_words is None else "stop word"

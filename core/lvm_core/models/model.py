@@ -9,6 +9,7 @@ import numpy as np
 
 from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints, Mask
 from lvm_core.corpus.codebook import Codebook, outline, parent_columns
+from lvm_core.corpus.coding import MODEL_PREFIX
 from lvm_core.corpus.pieces import Pieces
 from lvm_core.models.decision import OneOf, Rules
 from lvm_core.models.explanation import Explanation
@@ -17,6 +18,8 @@ from lvm_core.progress import SILENT, Progress
 
 CHUNK = 1000
 """Sentences to read at a time: few enough to keep memory flat and to let the window's thread in."""
+STAND_INS = 3
+"""Uncoded units that count as "no" for each picked example."""
 
 
 class Scorer:
@@ -75,6 +78,10 @@ class Model:
         if not isinstance(self.scorer, WordScorer):
             raise TypeError(f"{self.settings.name} is for comparison only, and has no word probabilities")
         return self.scorer
+
+    def coder(self, suggesting: bool = False) -> str:
+        """Its name as a coder, which says so where no hand codes have checked it."""
+        return MODEL_PREFIX + self.settings.name + " (suggestions)" * suggesting
 
     def predict(self, texts: Sequence[str], progress: Progress = SILENT) -> Mask:
         return self.decide(self.scorer.predict_proba(texts, progress))
@@ -143,9 +150,24 @@ class TrainingSet:
         """Those that say how common a category is. Picked rows and one-sided categories do not."""
         return np.where(self.picked[:, None] | self.one_sided, np.int8(MISSING), self.codes)
 
+    @cached_property
+    def mostly_picked(self) -> Mask:
+        """By category: its examples are those that a model or a search found easiest, and not typical."""
+        given = self.codes == YES
+        return 2 * given[self.picked].sum(axis=0) > given.sum(axis=0)
+
+    @cached_property
     def against_uncoded(self) -> Codes:
-        """The codes, with uncoded text standing in for the "no" that a one-sided category lacks."""
-        return np.where(self.one_sided & (self.codes == MISSING), np.int8(NO), self.codes)
+        """The codes, with uncoded text standing in for the "no" that a one-sided category lacks.
+
+        Picked examples get only a little of it, evenly spread: it would drown all that they do not cover.
+        """
+        if not self.one_sided.any():
+            return self.codes
+        uncoded = self.one_sided & (self.codes == MISSING)
+        wanted = STAND_INS * (self.codes == YES).sum(axis=0) / np.maximum(uncoded.sum(axis=0), 1)
+        taken = np.floor(uncoded.cumsum(axis=0) * np.where(self.mostly_picked, np.minimum(wanted, 1), 1))
+        return np.where(np.diff(taken, axis=0, prepend=0) > 0, np.int8(NO), self.codes)
 
 
 def too_few_refusals(given: Ints, refused: Ints) -> Mask:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lvm_core.text.words import EDITION
+
 
 class IgnoredWord(NamedTuple):
     """A user's rule: no word with this word's stem ever speaks for the category with this id."""
@@ -19,6 +21,8 @@ class ModelSettings:
     stop_words: frozenset[str] | None = None
     """None for the language's function words."""
     ignored: tuple[IgnoredWord, ...] = ()
+    edition: int = EDITION
+    """Of the rules for reading text."""
 
     paper: bool = False
     """The paper's protocol: Porter stems, its priors, no back-off, thresholds of 0.5, no long sentences."""

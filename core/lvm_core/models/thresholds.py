@@ -15,8 +15,10 @@ TOLERANCE = 1.0
 """Cuts whose F1 lies about this many standard errors below the best still have a say in the threshold."""
 ENOUGH_UNCODED = 100
 """Units to measure on how much of the text a threshold gives a category."""
-FLOOR, FLOOR_POSITIVES = 0.2, 5
-"""The lowest threshold of a category without positives, and how many of them halve it."""
+PRIOR_THRESHOLD, PRIOR_POSITIVES = 0.12, 10
+"""A threshold starts here, and with this many positives has moved half way to where they put it."""
+HARMLESS_SHARE = 0.08
+"""Of the text, which any category may get while it has fewer codes than say otherwise."""
 
 
 class Cuts(NamedTuple):
@@ -30,11 +32,11 @@ class Cuts(NamedTuple):
 def rows_to_learn(training: TrainingSet, count: int, seed: int) -> tuple[Ints, Ints]:
     """The positions of the rows to learn from, part by part, and their inner parts.
 
-    Uncoded rows are among them only where a one-sided category needs them.
+    Uncoded rows are among them only where they stand in for a "no".
     """
     parts = np.arange(len(training.rows)) % count
     parts[training.coded] = inner_parts(training.groups[training.coded], count, seed)
-    learned = np.flatnonzero(training.coded | training.one_sided.any())
+    learned = np.flatnonzero((training.against_uncoded != MISSING).any(axis=1))
     learned = learned[parts[learned].argsort(kind="stable")]
     return learned, parts[learned]
 
@@ -43,7 +45,7 @@ def training_scores(
     scorer: Scorer, texts: Sequence[str], training: TrainingSet, learned: Ints, held_out: Floats
 ) -> Floats:
     """The learned rows' held-out scores, and the scorer's own where it learned nothing."""
-    unknown, scores = training.against_uncoded() == MISSING, np.zeros(training.codes.shape, held_out.dtype)
+    unknown, scores = training.against_uncoded == MISSING, np.zeros(training.codes.shape, held_out.dtype)
     scores[learned] = held_out
     if len(rows := np.flatnonzero(unknown.any(axis=1))):
         own = scorer.predict_proba([texts[row] for row in training.rows[rows].tolist()])
@@ -55,12 +57,15 @@ def thresholds_for(scores: Floats, training: TrainingSet) -> Floats:
     """From a score for each training row, held out where it was learned from. NaN is no score."""
     fair = np.where(np.isnan(scores), np.int8(MISSING), training.fair_codes)
     thresholds = choose_thresholds(scores, fair)
-    floors = FLOOR * FLOOR_POSITIVES / (FLOOR_POSITIVES + (fair == YES).sum(axis=0))
-    thresholds = np.where((fair == YES).any(), np.maximum(thresholds, floors), floors)
-    if training.one_sided.any():
-        codes = training.against_uncoded()
-        for column in np.flatnonzero(training.one_sided):
-            thresholds[column] = _threshold_against_uncoded(scores[:, column], codes[:, column])
+    positives, examples = (fair == YES).sum(axis=0), (training.codes == YES).sum(axis=0)
+    # Picked examples move the scale that the prior threshold suits, so they too count against it.
+    evidence = np.where(positives >= MIN_POSITIVES, examples, positives)
+    trust = evidence / (evidence + PRIOR_POSITIVES)
+    thresholds = PRIOR_THRESHOLD + trust * (thresholds - PRIOR_THRESHOLD)
+    for column in np.flatnonzero(training.one_sided & ~training.mostly_picked):
+        thresholds[column] = _threshold_against_uncoded(
+            scores[:, column], training.against_uncoded[:, column]
+        )
     return restrained(thresholds, scores, training)
 
 
@@ -71,8 +76,12 @@ def restrained(thresholds: Floats, scores: Floats, training: TrainingSet) -> Flo
     """
     thresholds, codes = thresholds.astype(np.float64), training.fair_codes
     positives, known = (codes == YES).sum(axis=0), (codes != MISSING).sum(axis=0)
-    false_alarms = np.minimum(positives**2 / 20, 2.5 * positives) + known / 100
-    shares = (positives + false_alarms + 0.5) / (known + 3)
+    examples = (training.codes == YES).sum(axis=0)
+    # Picked examples raise a category's scores everywhere, so the more of them, the less leeway it gets.
+    leeway = np.minimum(positives**2 / 20, 2.5 * positives) * positives / np.maximum(examples, 1)
+    false_alarms = leeway + np.maximum(known - 50, 0) / 100
+    shares = np.maximum((positives + false_alarms + 0.5) / (known + 3), HARMLESS_SHARE)
+    shares = np.where(training.one_sided, np.clip(3 * examples / max(len(codes), 1), shares, 0.5), shares)
     for column, own in enumerate(scores.T):
         uncoded = own[(training.codes[:, column] == MISSING) & ~np.isnan(own)]
         if len(uncoded) >= ENOUGH_UNCODED:
@@ -124,9 +133,10 @@ def _threshold_against_uncoded(scores: Floats, codes: Codes) -> float:
     thresholds, precision, recall = cuts_of(scores, codes)
     positives = (codes == YES).sum()
     if len(thresholds) < MIN_POSITIVES or not (codes == NO).any():
-        return FLOOR
+        return PRIOR_THRESHOLD
     merit = np.sqrt(precision * recall)
-    return _middle_of_plateau(thresholds, merit, merit.max() / np.sqrt(positives))
+    found = recall[merit.argmax()]
+    return _middle_of_plateau(thresholds, merit, merit.max() * np.sqrt((1 - found) / (found * positives)))
 
 
 def _middle_of_plateau(thresholds: Floats, merit: Floats, error: float) -> float:

@@ -35,7 +35,10 @@ def train(
     marked: Pieces | None = None,
 ) -> Model:
     """Fit one model, with a column for every category. `groups` numbers each text's document."""
-    check_category_count(len(categories))
+    if len(categories) > MAX_CATEGORIES:
+        raise InputError(
+            f"There are {len(categories)} categories, and a model can learn {MAX_CATEGORIES} at most."
+        )
     check_learnable(codes, categories, settings)
     rows = _training_rows(codes, settings, UNCODED_SAMPLE)
     own = [texts[row] for row in rows.tolist()]
@@ -71,18 +74,21 @@ class Learner:
         progress: Progress = SILENT,
         uncoded: int = UNCODED_SAMPLE,
     ) -> None:
-        self.corpus, self.settings = corpus, for_language(settings, corpus.language)
+        self.corpus, self.settings = corpus, for_language(settings, corpus.language, corpus.units.texts)
         codes = corpus.training_codes(coder)
         self.columns = learned_columns(codes, corpus.categories, self.settings)
         """The categories that its models have. One with nothing to go by would get "no" everywhere."""
         self.rows = _training_rows(codes, self.settings, uncoded)
         """Those of the corpus that it has read: the coded ones, and a sample of the others."""
+        marked = corpus.training_pieces(coder).within(self.rows)
         self.training = TrainingSet(
             np.arange(len(self.rows)),
             codes[self.rows].compress(self.columns, axis=1),
             corpus.units.document_of[self.rows],
             tuple(compress(corpus.categories, self.columns)),
-            picked=np.isin(self.rows, list(corpus.picked)),
+            marked._replace(column=(self.columns.cumsum() - 1)[marked.column]),
+            np.isin(self.rows, list(corpus.picked)),
+            corpus.unit_name,
         )
         self.trainer = make_trainer(corpus.units.texts_of(self.rows), self.settings, progress)
 
@@ -124,11 +130,6 @@ def check_learnable(codes: Codes, categories: Codebook, settings: ModelSettings)
         category.definition or category.examples for category in categories
     ):
         raise InputError(f"{NOTHING_CODED} Without codes, the categories need definitions or examples.")
-
-
-def check_category_count(count: int) -> None:
-    if count > MAX_CATEGORIES:
-        raise InputError(f"There are {count} categories, and a model can learn {MAX_CATEGORIES} at most.")
 
 
 def _training_rows(codes: Codes, settings: ModelSettings, uncoded: int) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints, Mask
 from lvm_core.corpus.codebook import Codebook, match_by_name
-from lvm_core.corpus.coding import MODEL_PREFIX, Coding, widened
+from lvm_core.corpus.coding import Coding, widened
 from lvm_core.corpus.colours import colour_of
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.folds import NO_FOLD
@@ -26,6 +26,8 @@ from lvm_core.study.run import Run
 from lvm_core.study.suggestions import least_sure, most_doubted
 from lvm_core.wording import counted, listed
 
+CHECKED_UNITS, CHECKED_EXAMPLES = 30, 5
+
 
 @dataclass(frozen=True, eq=False)
 class Results:
@@ -40,7 +42,7 @@ class Results:
 
     @property
     def coder(self) -> str:
-        return MODEL_PREFIX + self.run.model.settings.name
+        return self.run.model.coder()
 
     @property
     def out_of_date(self) -> bool:
@@ -162,6 +164,17 @@ class Results:
             codes[:] = MISSING
         return scorable(codes)
 
+    @cached_property
+    def checked(self) -> Mask:
+        """The categories with enough held-out blind codes, of both kinds, for a score to mean anything."""
+        given, refused = (self.truth == YES).sum(axis=0), (self.truth == NO).sum(axis=0)
+        return (np.minimum(given, refused) >= CHECKED_EXAMPLES) & (given + refused >= CHECKED_UNITS)
+
+    @property
+    def are_suggestions(self) -> bool:
+        """Whether its codes should be called so, because most categories have yet to be checked."""
+        return bool(2 * self.checked.sum() < max(self.known.sum(), 1))
+
     @property
     def averaged(self) -> Mask:
         return np.array([category.id not in self.project.unaveraged for category in self.categories], bool)
@@ -206,8 +219,8 @@ class Results:
 
     def coded_corpus(self) -> Corpus:
         """The corpus with the model as one more coder, for export."""
-        codings = dict(self.corpus.codings)
-        codings[self.coder] = Coding.of(self.predicted, np.where(self.known, self.probabilities, np.nan))
+        own = Coding.of(self.predicted, np.where(self.known, self.probabilities, np.nan))
+        codings = {**self.corpus.codings, self.run.model.coder(self.are_suggestions): own}
         return replace(self.corpus, categories=self.categories, codings=codings)
 
     def least_sure_rows(self, count: int) -> Ints:
@@ -238,26 +251,24 @@ class Results:
 
     def methods(self) -> list[str]:
         """The model as a methods section describes it."""
-        return list(methods_of(self.run.model, "sentence", self.run.revision is not None))
+        return list(methods_of(self.run.model, self.corpus.unit_name, self.run.revision is not None))
 
     def description(self) -> list[str]:
         """Paragraphs on what the model is, and on how its codes here came about."""
-        run, model = self.run, self.run.model
+        run, model, unit = self.run, self.run.model, self.corpus.unit_name
         lines = [f"{model.settings.name}: {kind_of(model.settings.name).summary.lower()}.", model.description]
         if run.revision is not None and not len(model.fingerprints):
             lines.append("It knows the categories from the codebook alone, and has not been tested.")
         elif run.revision is not None:
             lines += [
-                f"It learned from {counted(len(model.fingerprints), 'different sentence')}.",
+                f"It learned from {counted(len(model.fingerprints), 'different ' + unit)}.",
                 self.corpus.truth_in_words(self.project.truth_coder),
                 f"Each of them is read by a model that never saw it ({run.folds.description})."
                 * bool(run.folds.count),
                 run.folds.optimism,
             ]
         elif seen := int(run.seen.sum()):
-            lines.append(
-                f"{seen:,} of these sentences were in its training, and are left out of every score."
-            )
+            lines.append(f"{seen:,} of these {unit}s come from its training documents, and are never scored.")
         return [line for line in (*lines, *run.remarks) if line]
 
     @cached_property

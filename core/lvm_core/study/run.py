@@ -209,9 +209,7 @@ def _with_folds(run: Run, learner: Learner, project: Project, progress: Progress
     held_out = cross_validate(learner, folds, progress, wanted=wanted, keep_models=True)
     remarks = run.remarks
     if repeated := len(held_out.repeated):
-        remarks += (
-            f"Left out of the folds that test the same text: {counted(repeated, 'repeated sentence')}.",
-        )
+        remarks += (f"Left out of the folds that test the same text: {counted(repeated, corpus.unit_name)}.",)
     return replace(
         run,
         models=(*held_out.models, run.model),

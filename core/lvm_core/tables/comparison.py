@@ -13,7 +13,9 @@ from lvm_core.evaluation.learning import LearningCurve
 from lvm_core.evaluation.scores import Measures, ratio
 from lvm_core.tables.scores import (
     NO_AVERAGE,
+    by_level,
     interval_note,
+    is_valueeval,
     marked,
     measure_cells,
     notes_on_marks,
@@ -26,7 +28,7 @@ Assessments = Mapping[str, Assessment]
 _NO_Z = "The z-test needs some hits and some errors."
 _Z_TEST_NOTE = (
     "z is the paper's test of the difference in micro-F1. It treats every code as independent, "
-    "and ignores that the models share their sentences, so prefer the intervals."
+    "and ignores that the models share their test, so prefer the intervals."
 )
 
 
@@ -36,12 +38,18 @@ def model_table(comparison: Comparison, assessments: Assessments, name: str) -> 
 
 
 def summary_table(comparison: Comparison, assessments: Assessments) -> ResultTable:
+    categories = comparison.corpus.categories
+    official, levels = (
+        is_valueeval(categories),
+        {name: by_level(categories, own) for name, own in assessments.items()},
+    )
     rows = [
         [
             Cell(name),
             *measure_cells(scores.micro, reason=NO_AVERAGE),
             number_cell(*scores.macro.f1.at(), reason=NO_AVERAGE),
-            number_cell(*scores.valueeval.at(), reason=NO_AVERAGE),
+            *(number_cell(*level.macro.f1.at(), reason=NO_AVERAGE) for level in levels[name].values()),
+            *[number_cell(*scores.valueeval.at(), reason=NO_AVERAGE)] * official,
         ]
         for name, scores in assessments.items()
     ]
@@ -57,7 +65,8 @@ def summary_table(comparison: Comparison, assessments: Assessments) -> ResultTab
         *notes_on_undefined(rows),
         interval_note(first.resamples.group_count, [cell for row in rows for cell in row[1:]]),
     ]
-    header = "Model", "Micro precision", "Micro recall", "Micro-F1", "Macro-F1", "ValueEval score"
+    header = ["Model", "Micro precision", "Micro recall", "Micro-F1", "Macro-F1"]
+    header += [*next(iter(levels.values())), *["ValueEval score"] * official]
     return ResultTable(f"Models, tested on {comparison.description}", header, rows, notes)
 
 
@@ -192,6 +201,8 @@ def _values(comparison: Comparison, scores: Assessment) -> dict[str, Any]:
         "macro": of(scores.macro),
         **estimate_values({"valueeval": scores.valueeval}),
     }
+    if levels := by_level(comparison.corpus.categories, scores):
+        values["levels"] = [{"micro": of(level.micro), "macro": of(level.macro)} for level in levels.values()]
     if scores.baseline is not None:
         values["z"], values["p"] = scores.z_test()
     return {**values, "categories": categories}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lvm_core.arrays import Ints
-from lvm_core.models.explanation import PREVIOUS_WORD_MARGIN, Explanation
+from lvm_core.arrays import Floats, Ints
+from lvm_core.models.explanation import PREVIOUS_WORD_MARGIN, Explanation, union
 from lvm_core.tables.table import Cell, ResultTable, number_cell
 
 _FACTORS = 3
@@ -18,35 +18,64 @@ def ranked_words(explanation: Explanation, column: int) -> Ints:
 
 
 def verdict(
-    explanation: Explanation, column: int, threshold: float, hand_set: bool, given: bool | None = None
+    explanation: Explanation,
+    column: int,
+    threshold: float,
+    hand_set: bool,
+    given: bool | None = None,
+    suggested: bool = False,
 ) -> str:
     """`given` is the model's decision, which the codebook's tree and sets can turn against the threshold."""
     probability = float(explanation.sentence_probabilities()[0, column])
     digits = next((n for n in range(4) if f"{probability:.{n}%}" != f"{threshold:.{n}%}"), 0)
+    reaches, yes = probability >= threshold, "suggested" if suggested else "given"
     bar = f"the threshold of {threshold:.{digits}%}" + (", which was set by hand" if hand_set else "")
-    if given and probability < threshold:
-        why = "a category below it is given, or it is the likeliest of a set that always gets a code"
-        return (
-            f"Given, although {probability:.{digits}%} is below {bar}: {why}. {_cause(explanation, column)}"
-        )
-    if given is False and probability >= threshold:
-        why = "only one of its set can be given, and another is likelier, or its parent is not given"
-        return f"Not given, although {probability:.{digits}%} reaches {bar}: {why}."
-    if probability >= threshold:
-        return f"Given: {probability:.{digits}%} reaches {bar}. {_cause(explanation, column)}"
-    return f"Not given: {probability:.{digits}%} is below {bar}. {_obstacle(explanation, column)}"
+    position = f"{probability:.{digits}%} {'reaches' if reaches else 'is below'} {bar}"
+    if given and not reaches:
+        why = f"a category below it is {yes}, or it is the likeliest of a set that always gets a code"
+        return f"{yes.capitalize()}, although {position}: {why}. {_cause(explanation, column)}"
+    if given is False and reaches:
+        return f"Not {yes}, although {position}: another of its set is likelier, or its parent is not {yes}."
+    if reaches:
+        return f"{yes.capitalize()}: {position}. {_cause(explanation, column)}"
+    return f"Not {yes}: {position}. {_obstacle(explanation, column)}"
 
 
-def words_table(explanation: Explanation, column: int, order: Ints) -> ResultTable:
-    words, knows_sentence = explanation.words, not np.array_equal(explanation.paired, explanation.probability)
-    stages = [explanation.alone, explanation.paired, *([explanation.probability] if knows_sentence else [])]
-    header = ["Word", "Alone", "Previous word", "After it", *(["In context"] if knows_sentence else [])]
-    rows = []
-    for word in order.tolist():
-        alone, *later = (number_cell(float(stage[word, column]), form=".1%") for stage in stages)
-        name = words[word] if explanation.seen[word] else f"{words[word]} (new)"
-        rows.append([Cell(name), alone, Cell(words[word - 1] if word else ""), *later])
-    return ResultTable("Each word's part", header, rows)
+def from_definition(explanation: Explanation, column: int) -> str:
+    """What the codebook alone makes of the text. Empty where the model read none."""
+    if explanation.defined is None or not explanation.words:
+        return ""
+    own = explanation.defined[:, column]
+    before, after = (
+        union(explanation.defined, explanation.bounds)[0, column],
+        explanation.sentence_probabilities()[0, column],
+    )
+    because = f", mostly for “{explanation.words[own.argmax()]}”" if own.max() >= _NEGLIGIBLE else ""
+    moved = f" Hand codes brought it to {after:.0%}." if f"{before:.0%}" != f"{after:.0%}" else ""
+    return f"From the name, definition and examples alone it would be {before:.0%}{because}.{moved}"
+
+
+def words_table(
+    explanation: Explanation, column: int, order: Ints, unit_name: str = "sentence"
+) -> ResultTable:
+    """With only those stages of the model that make a difference here."""
+
+    def shares(stage: Floats) -> list[Cell]:
+        return [number_cell(share, form=".1%") for share in stage[order, column].tolist()]
+
+    words, places = explanation.words, order.tolist()
+    columns = {"Word": [Cell(words[word] + " (new)" * (not explanation.seen[word])) for word in places]}
+    if explanation.defined is not None:
+        columns["From the\ndefinition"] = shares(explanation.defined)
+    columns["By itself"] = shares(explanation.alone)
+    if not np.array_equal(explanation.paired[order, column], explanation.alone[order, column]):
+        columns["Word before"] = [Cell(words[word - 1] if word else "") for word in places]
+        columns["As a pair"] = shares(explanation.paired)
+    if not np.array_equal(explanation.paired, explanation.probability):
+        columns[f"In the {unit_name}"] = shares(explanation.probability)
+    return ResultTable(
+        "Each word's part", list(columns), list(map(list, zip(*columns.values(), strict=True)))
+    )
 
 
 def arithmetic(explanation: Explanation, column: int) -> str:

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from lvm_core.arrays import Mask
-from lvm_core.corpus.codebook import Codebook
+from lvm_core.corpus.codebook import Codebook, name_key, outline
 from lvm_core.evaluation.assessment import Assessment
 from lvm_core.evaluation.intervals import MIN_GROUPS, Estimate
 from lvm_core.evaluation.learning import SHARES, LearningCurve
@@ -14,6 +16,7 @@ MICRO, MACRO = "Micro average", "Macro average"
 HAND_SET_NOTE = "* Hand-set threshold. It was chosen with the scores in view, so they are optimistic."
 UNAVERAGED_NOTE = "† Left out of the averages."
 NO_AVERAGE = "No category in the averages both occurs and is predicted."
+_VALUEEVAL_NAMES = "self-direction: thought", "universalism: concern", "be creative"
 MEASURE_NAMES = Measures("Precision", "Recall", "F1")
 SENTENCES_BEHIND = {
     "precision": "false alarms, then hits",
@@ -48,15 +51,32 @@ def score_table(
         rows.append(
             [Cell(marked(name, by_hand)), *measure_cells(measures, form=form, reason=NO_AVERAGE), support]
         )
-    official = number_cell(*assessment.valueeval.at(), form=form)
-    notes = [
-        *notes,
-        *notes_on_marks(hand_set, averaged),
-        f"ValueEval score (the harmonic mean of macro precision and macro recall): {official}.",
+    notes = [*notes, *notes_on_marks(hand_set, averaged)]
+    for title_of_level, level in by_level(categories, assessment).items():
+        micro, macro = (number_cell(*average.f1.at(), form=form) for average in (level.micro, level.macro))
+        notes.append(f"{title_of_level}: micro-F1 {micro}, macro-F1 {macro}.")
+    if is_valueeval(categories):
+        official = number_cell(*assessment.valueeval.at(), form=form)
+        notes.append(f"ValueEval score (the harmonic mean of macro precision and macro recall): {official}.")
+    notes += [
         *notes_on_undefined(rows),
         interval_note(assessment.resamples.group_count, [cell for row in rows for cell in row[1:-1]]),
     ]
     return ResultTable(title, ("Category", *MEASURE_NAMES, "Support"), rows, notes)
+
+
+def by_level(categories: Codebook, assessment: Assessment) -> dict[str, Assessment]:
+    """The averages of each level of a tree, by its title. A flat codebook has none."""
+    depths = np.array([depth for _, depth in sorted(outline(categories))])
+    levels = np.unique(depths).tolist() if depths.any() else []
+    return {
+        f"Level {depth + 1}" if depth else "Top level": assessment.within(depths == depth) for depth in levels
+    }
+
+
+def is_valueeval(categories: Codebook) -> bool:
+    """Whether these are that task's values, for which alone its official score means anything."""
+    return any(name_key(category.name) in _VALUEEVAL_NAMES for category in categories)
 
 
 def learning_table(curve: LearningCurve) -> ResultTable:
@@ -70,14 +90,14 @@ def learning_table(curve: LearningCurve) -> ResultTable:
             curve.sentences, curve.documents, curve.assessments, strict=True
         )
     ]
-    header = "Training sentences", "Documents", "Micro-F1", "Macro-F1"
+    header = f"Training {curve.unit}s", "Documents", "Micro-F1", "Macro-F1"
     return ResultTable("Learning curve", header, rows, [outlook_of(curve), *notes_on_undefined(rows)])
 
 
 def outlook_of(curve: LearningCurve) -> str:
     gain = number_cell(*curve.last_doubling.macro.f1.at(), form="+.3f")
     half, whole = curve.sentences[SHARES.index(0.5)], curve.sentences[-1]
-    change = f"From {half:,.0f} training sentences to {whole:,.0f}, macro-F1 changed by {gain}."
+    change = f"From {half:,.0f} training {curve.unit}s to {whole:,.0f}, macro-F1 changed by {gain}."
     return f"{curve.outlook.value} {change}"
 
 
@@ -99,9 +119,9 @@ def measure_cells(
 
 def why_undefined(counts: Outcomes, column: int, coder: str = "The model") -> str:
     if not counts.scored[column]:
-        return "No sentence has both a blind code and a held-out prediction."
+        return "Not scored yet: that takes blind codes, both with and without it, on held-out text."
     if not counts.support[column]:
-        return "No scored sentence has the code."
+        return "Nothing that is scored has the code."
     return "" if counts.given[column] else f"{coder} never gives the code."
 
 

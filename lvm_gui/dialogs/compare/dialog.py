@@ -25,7 +25,7 @@ from lvm_gui.widgets.segments import Segments
 from lvm_gui.workspace import Workspace
 
 _INTRODUCTION = (
-    "Choose some models, and press Compare.\n\nAll of them learn from the same sentences, choose their "
+    "Choose some models, and press Compare.\n\nAll of them learn from the same codes, choose their "
     "thresholds in the same way, and are tested on the same documents, which they never saw."
 )
 _OUT_OF_DATE = "The codes or settings have changed since this comparison."
@@ -71,7 +71,7 @@ class CompareDialog(QDialog):
         pages = {
             "Overview": self.overview,
             "By category": self.categories,
-            "Sentences": self.sentences,
+            "Text": self.sentences,
             "Sweep": self.sweep,
             "Sampler": self.trace,
         }

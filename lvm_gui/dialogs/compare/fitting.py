@@ -69,6 +69,6 @@ class TracePage(QWidget):
             for trace in shown:
                 self.chart.plot(*trace.T, pen=pg.mkPen(theme.colours.model))
             self.notes.setText(
-                f"A line for each of {len(shown)} folds. Each has its own sentences, and so its own level. "
+                f"A line for each of {len(shown)} folds. Each has its own text, and so its own level. "
                 "The shaded burn-in is discarded. If the lines still climb after it, run more sweeps."
             )

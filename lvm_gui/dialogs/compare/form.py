@@ -58,7 +58,7 @@ class Form(QWidget):
     def offer_variables(self) -> None:
         by_variable = [(f"Folds by {name}", (_VARIABLE, name)) for name in self._workspace.corpus.variables]
         others = (
-            ("Folds by sentence (optimistic)", (_SENTENCE, None)),
+            (f"Folds by {self._workspace.corpus.unit_name} (optimistic)", (_SENTENCE, None)),
             ("A separate test corpus", (_TEST, None)),
         )
         self.split.offer([("Folds by document", (_DOCUMENT, None)), *by_variable, *others])

@@ -15,7 +15,7 @@ from lvm_gui.widgets.table import TableView
 Follow = Callable[[str, str, int | None], object]
 """Is called with a model, a measure and a category's column, which is None for the averages."""
 
-_SUMMARY_MEASURES = "f1", "precision", "recall", "f1", "f1", "f1"
+_SUMMARY_MEASURES = {1: "precision", 2: "recall"}
 _MACRO_F1 = 4
 
 
@@ -32,7 +32,9 @@ class OverviewPage(QWidget):
         self.reference.setMinimumContentsLength(12)
         self.chart.chosen.connect(lambda line, _: follow(self.summary.table.rows[line][0].text, "f1", None))
         self.summary.chosen.connect(
-            lambda line, place: follow(self.summary.table.rows[line][0].text, _SUMMARY_MEASURES[place], None)
+            lambda line, place: follow(
+                self.summary.table.rows[line][0].text, _SUMMARY_MEASURES.get(place, "f1"), None
+            )
         )
         self.differences.chosen.connect(
             lambda line, _: follow(self.differences.table.rows[line][0].text, "f1", None)

@@ -43,7 +43,7 @@ class SentencesPage(QWidget):
     def forget(self) -> None:
         self._workspace.tasks.cancel(self)
         self._listed = None
-        self.title.setText("Click any score for its sentences.")
+        self.title.setText("Click any score for the text behind it.")
         for part in self.table, self.text, self.read:
             part.hide()
 
@@ -89,5 +89,9 @@ def _list(findings: Findings, model: str, measure: str, column: int | None) -> _
     lines = [[Cell(outcome_of(row)), Cell(texts[row])] for row in rows[:_LISTED].tolist()]
     count = f"{len(rows):,}" if len(rows) <= _LISTED else f"the first {_LISTED:,} of {len(rows):,}"
     subject = model if column is None else f"{model}, {names[0]}"
-    table = ResultTable(f"{subject}: {SENTENCES_BEHIND[measure]} ({count})", ("Outcome", "Sentence"), lines)
+    table = ResultTable(
+        f"{subject}: {SENTENCES_BEHIND[measure]} ({count})",
+        ("Outcome", comparison.corpus.unit_name.capitalize()),
+        lines,
+    )
     return _Listed(findings, table, rows, column)

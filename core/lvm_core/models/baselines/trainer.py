@@ -63,7 +63,7 @@ class BaselineTrainer:
 
     def fit(self, training: TrainingSet, progress: Progress = SILENT) -> Model:
         learned, parts = rows_to_learn(training, INNER_PARTS, self.settings.seed)
-        codes = (training.codes if self.settings.paper else training.against_uncoded())[learned]
+        codes = (training.codes if self.settings.paper else training.against_uncoded)[learned]
         options = self.options()
         vocabulary, tokens = self.vocabulary.restricted_to(self.tokens.take(training.rows[learned]))
         step = INNER_PARTS / (INNER_PARTS * len(options) + 1.5)

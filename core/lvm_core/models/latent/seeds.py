@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import Floats, Ints, Mask
-from lvm_core.corpus.codebook import Category, Codebook, outline, parent_columns
+from lvm_core.corpus.codebook import Codebook, outline, parent_columns
 from lvm_core.text.stems import Stems
 from lvm_core.text.words import find_words, normalise
 
-EXAMPLE_COUNT, NAME_COUNT, DEFINITION_COUNT = 3.0, 2.0, 1.0
+EXAMPLE_COUNT, NAME_COUNT, DEFINITION_COUNT = 3.0, 3.0, 1.0
 """Below the prior's total of 4, so that no probability reaches 1."""
-COMMON_SHARE, COMMON_UNITS = 0.03, 200
-"""A word of a name or definition counts for less where more than this share of so many units have it."""
+COMMON_SHARE, COMMON_UNITS = 0.05, 200
+"""A word of a definition counts for less where more than this share of so many units have it."""
 
 
 class Seeds(NamedTuple):
@@ -42,16 +42,21 @@ def prior_counts(
     frequency: Callable[[str], float],
 ) -> list[dict[str, float]]:
     """For each category, by stem. The functions give the text's stems, and a stem's share of its units."""
-    worded = [_of_wording(category, stems) for category in categories]
+    defined = [set(_stems_of(category.definition, stems)) for category in categories]
+    named = [{stem for stem in _stems_of(c.name, stems) if not stem.isdigit()} for c in categories]
     places, parents = outline(categories), parent_columns(categories)
-    sharing = Counter((depth, stem) for column, depth in places for stem in worded[column])
+    in_names = Counter((depth, stem) for column, depth in places for stem in named[column])
+    anywhere = Counter((depth, stem) for column, depth in places for stem in named[column] | defined[column])
     found: list[dict[str, float]] = [{} for _ in categories]
     for column, depth in reversed(places):
         if not learnable[column]:
             continue
-        for stem, count in worded[column].items():
+        for stem in sorted(defined[column]):
             rarity = COMMON_SHARE / max(frequency(stem), COMMON_SHARE)
-            _raise(found[column], stem, count * rarity / sharing[depth, stem])
+            _raise(found[column], stem, DEFINITION_COUNT * rarity / anywhere[depth, stem])
+        for stem in sorted(named[column]):
+            count = max(NAME_COUNT / len(named[column]), DEFINITION_COUNT)
+            _raise(found[column], stem, count / in_names[depth, stem])
         for example in categories[column].examples:
             own = _stems_of(example, stems)
             for stem in own:
@@ -63,12 +68,6 @@ def prior_counts(
             for stem, count in found[column].items():
                 _raise(found[parent], stem, count)
     return found
-
-
-def _of_wording(category: Category, stems: Stems) -> dict[str, float]:
-    counts = dict.fromkeys(_stems_of(category.definition, stems), DEFINITION_COUNT)
-    name = [stem for stem in _stems_of(category.name, stems) if not stem.isdigit()]
-    return counts | dict.fromkeys(name, max(NAME_COUNT / max(len(name), 1), DEFINITION_COUNT))
 
 
 def _stems_of(text: str, stems: Stems) -> list[str]:

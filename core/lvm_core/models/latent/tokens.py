@@ -85,13 +85,13 @@ class Reader:
     def __init__(
         self, settings: ModelSettings, number_of_stem: Callable[[str], int], forms: Forms | None = None
     ) -> None:
-        self._stems = stems_for(settings)
+        self._stems, self._edition = stems_for(settings), settings.edition
         self._number_of_stem = number_of_stem
         self.forms = forms or Forms()
 
     def read(self, texts: Sequence[str]) -> tuple[Ints, Ints, Ints, Ints]:
         """The numbers, starts and ends of the words that are no stop words, and the sentences' bounds."""
-        scan = Scan(texts)
+        scan = Scan(texts, self._edition)
         hashes = scan.hashes()
         numbers, new = self.forms.look_up(hashes)
         if len(new):
@@ -113,7 +113,7 @@ def _slots(hashes: Ints) -> Ints:
 def stems_for(settings: ModelSettings) -> Stems:
     """The Porter stemmer of the paper's protocol is for English alone."""
     porter = settings.paper and settings.language == "en"
-    return Stems(settings.language, settings.stop_words, "porter" if porter else None)
+    return Stems(settings.language, settings.stop_words, "porter" if porter else None, settings.edition)
 
 
 def pair_keys(words: Ints, bounds: Ints) -> Ints:

@@ -47,7 +47,7 @@ class LatentTrainer:
         if self._settings.paper:
             return self._fit_by_the_paper(training.part(training.coded), progress)
         order, parts = rows_to_learn(training, tuning.HELD_OUT_PARTS, self._settings.seed)
-        codes = training.against_uncoded()[order]
+        codes = training.against_uncoded[order]
         vocabulary, tokens, seeds = self._read(training, order)
         marked = self._in_tokens(training).within(order)
         evidence = Evidence(tokens, codes, training.categories, vocabulary.sizes, marked, seeds)
