@@ -47,7 +47,7 @@ def test_published_codebooks(name, count, children, shared_data):
 @pytest.mark.parametrize(
     "table",
     [
-        "category,parent\nJustice,values \nValues,\nCare,Values\n",
+        "category,parent\nJustice,values \nValues,\nCare,Values.\n",
         "Our codebook\n\nCode;Description;Parent\nJustice;a;Values\nCare;b;Values\n",
         "Theme,Code,Definition\nValues,Justice,a\nValues,Care,b\n",
         "Category,Subcategory,Definition\nValues,,all\n,Justice,a\n,Care,b\n",

@@ -290,6 +290,10 @@ def test_rtf_hides_text_until_its_group_or_a_switch_ends(body, save):
     assert text_of(save("a.rtf", r"{\rtf1 " + body + "}")) == "We care."
 
 
+def test_rtf_with_bytes_of_its_code_page(save):
+    assert text_of(save("a.rtf", r"{\rtf1\ansi\ansicpg1251 Свобода.}".encode("cp1251"))) == "Свобода."
+
+
 def test_a_codebook_in_a_word_table(tmp_path):
     rows = ["Code", "Description", "Examples"], ["Care", "Kindness.", "kind*\nhelp"]
     (care,) = read_codebook(word_file(tmp_path / "a.docx", paragraphs("Our codes") + table(*rows)))

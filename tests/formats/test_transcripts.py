@@ -193,6 +193,17 @@ def test_counselling_interviews_come_back_with_their_turns(suffix, shared_data, 
     assert count == 9699
 
 
+def test_odd_spaces_and_a_terminals_colours_change_nothing(save):
+    layout = LAYOUTS["Zoom"].replace("{who}: ", "\x1b[32m{who}:\xa0\x1b[0m")
+    assert turns(save("a.txt", "\n\n".join(laid_out(layout)).encode("utf-8-sig"))) == expected(layout)
+
+
+def test_a_transcript_can_be_read_as_plain_text(save):
+    text = "\n".join(laid_out(LAYOUTS["typed"]))
+    (document,) = read_documents(save("a.txt", text), "", None, Summary(), as_plain_text=True)
+    assert (document.text, document.turns) == (text, ())
+
+
 def test_captions_without_times_are_refused(save):
     with pytest.raises(InputError, match="no caption has its times"):
         turns(save("a.srt", "1\nHello."))

@@ -46,11 +46,11 @@ def read_codebook(path: Path, encoding: str | None = None) -> Codebook:
             found = read_dictionary(path, encoding)
             entries = [Entry(path.name, name, examples=tuple(dict.fromkeys(words))) for name, words in found]
             return linked(entries, path.name)
-        case ".txt" | ".md":
+        case ".md":
             return parse_codebook(read_text(path, encoding), path.name)
         case ".docx" if (rows := WordFile(path).table_rows()) and all(row[1:] for row in rows):
             return _codebook_of_cells(rows, path.name)
-        case ".docx" | ".rtf":
+        case ".txt" | ".docx" | ".rtf":
             return parse_codebook(file_text(path, encoding, Summary()), path.name)
         case suffix if suffix in SUFFIXES[Kind.TABLE]:
             tables = read_tables(path, encoding, _KNOWN)

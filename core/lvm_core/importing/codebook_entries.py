@@ -1,6 +1,7 @@
 """From what a file says of each category to a codebook whose names differ and whose parents form a tree."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -38,8 +39,11 @@ def checked_size(categories: Codebook, source: str) -> Codebook:
 def linked(entries: Sequence[Entry], source: str) -> Codebook:
     """A parent needs no entry of its own. Where several bear its name, it is the last one above its child."""
     own = {name_key(entry.name) for entry in entries}
+    spellings = {_letters(entry.name): entry.name for entry in entries}
     distinct: dict[tuple[str, str], Entry] = {}
     for entry in entries:
+        if entry.parent and name_key(entry.parent) not in own:
+            entry = entry._replace(parent=spellings.get(_letters(entry.parent), entry.parent))
         if entry.parent and name_key(entry.parent) not in own:
             distinct.setdefault((name_key(entry.parent), ""), Entry(entry.place, entry.parent))
         earlier = distinct.setdefault((name_key(entry.name), name_key(entry.parent)), entry)
@@ -60,6 +64,10 @@ def linked(entries: Sequence[Entry], source: str) -> Codebook:
         entry = entries[min(looping)]
         raise InputError(f"{entry.place}: the parents of “{entry.name}” go round in a circle.")
     return _told_apart(codebook)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold() or name
 
 
 def refi_categories(codes: Mapping[str, QdaCode], chosen: Collection[str]) -> Codebook:

@@ -30,7 +30,7 @@ def captions_in(name: str, text: str, is_certain: bool) -> SourceDocument | None
     """None if the text has another layout. `is_certain` where the file's suffix promises captions."""
     if "-->" not in text:
         return None
-    text = re.sub(r"(?m)^[ \t]+$", "", text)
+    text = re.sub(r"(?m)^[ \t]++$", "", text.replace("\xa0", " "))
     is_webvtt = text.startswith("WEBVTT")
     heading, *rest = _WEBVTT_CUE.split(_ASIDE.sub("", text)) if is_webvtt and is_certain else _CUE.split(text)
     if not rest or not (is_certain or (rest[2:] and len(heading) <= _LONGEST_HEADING)):

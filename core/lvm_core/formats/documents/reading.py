@@ -23,15 +23,26 @@ from lvm_core.wording import counted
 SCANNED = "with no text, probably scanned and in need of text recognition (OCR)"
 
 _MARKDOWN, _CAPTIONS = (".md", ".markdown"), (".vtt", ".srt")
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\ufeff\ufffe\uffff]")
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\ufeff\ufffe\uffff]")
+"""With a terminal's colours, which speech recognisers print."""
 
 
 def read_documents(
-    path: Path, name: str, encoding: str | None, summary: Summary, progress: Progress = SILENT
+    path: Path,
+    name: str,
+    encoding: str | None,
+    summary: Summary,
+    progress: Progress = SILENT,
+    as_plain_text: bool = False,
 ) -> list[SourceDocument]:
-    """One, or each article of a news download, or none if the file has no text."""
+    """One, or each article of a news download, or none if the file has no text.
+
+    `as_plain_text` looks for no speakers, times or articles.
+    """
     suffix, text = path.suffix.lower(), file_text(path, encoding, summary, progress)
     join_lines = str if suffix == ".rtf" else partial(unwrap, always=suffix in (".pdf", *_MARKDOWN))
+    if as_plain_text and suffix not in _CAPTIONS:
+        return [SourceDocument(name, join_lines(text).strip())] if text else []
     found = captions_in(name, text, suffix in _CAPTIONS)
     if not found and suffix in _CAPTIONS and text.partition("\n")[2]:
         raise InputError(f"{path.name}: no caption has its times, as in “00:00:01.000 --> 00:00:04.000”.")

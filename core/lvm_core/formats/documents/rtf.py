@@ -34,7 +34,7 @@ def _visible(source: str) -> Iterator[str]:
     from striprtf.striprtf import specialchars
 
     hidden_by: list[frozenset[str]] = [frozenset()]  # For each group that is open.
-    fonts_depth = fonts_end = 0
+    fonts_depth, fonts_end, has_binary = 0, 0, "\\bin" in source
     for token in _TOKEN.finditer(source):
         text, word, causes = token[0], token[1], hidden_by[-1]
         if word == "fonttbl" and not fonts_end:
@@ -59,5 +59,8 @@ def _visible(source: str) -> Iterator[str]:
             text = "" if source.startswith("\\ud", token.end()) else text
         elif causes and (word in (None, "u") or word in specialchars):
             text = ""
+        elif word is None and not text.isascii() and not has_binary:
+            # Bytes beyond ASCII are in the file's own code page, like escaped ones.
+            text = re.sub(r"[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):x}", text)
         # A word's own end may have been the backslash of one that is dropped.
         yield f"{text.rstrip()} " if word and text else text
