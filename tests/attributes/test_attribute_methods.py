@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
 from lvm_core.attributes import learned
 from lvm_core.attributes.counting import count_relations
 from lvm_core.attributes.evidence import sightings
-from lvm_core.attributes.labelling import ascriptions, default_selector, label_phrases
+from lvm_core.attributes.labelling import ascriptions, label_phrases
 from lvm_core.attributes.labels import Label, relabelled, truth_of, wordnet_gold
 from lvm_core.attributes.lexicon import named_inventory
 from lvm_core.attributes.methods import CORPUS_METHODS, Setup, make_selector
@@ -23,6 +24,11 @@ from lvm_core.progress import SILENT, Cancelled, Progress
 from tests.encoder.real import require_encoder
 
 TEXT = "A red color. A red color. The color of the car. A high speed. The speed of the car. The car's speed."
+
+
+@cache
+def wordnet_selector():
+    return make_selector(Setup("wordnet"))
 
 
 def phrase(text):
@@ -53,7 +59,7 @@ def small():
     ],
 )
 def test_wordnet(text, expected):
-    assert default_selector().answers([phrase(text)])[0].selected == expected
+    assert wordnet_selector().answers([phrase(text)])[0].selected == expected
 
 
 def test_the_default_loads_no_heavy_library():
@@ -206,7 +212,7 @@ def test_c_lda_on_heiplas(shared_data, name, least):
 def test_learned_on_heiplas(shared_data):
     require_encoder()
     labels = read_labels(shared_data / "heiplas/dev.csv").labels
-    setup = Setup(labels=[label for n, label in enumerate(labels) if n % 4], embed=load_encoder().embed)
+    setup = Setup(labels=[label for n, label in enumerate(labels) if n % 4], encoder=load_encoder())
     evaluation = evaluate_methods(labels[::4], setup, ["learned"])
     accuracy = {trial.method: evaluation.first_choices(trial).mean() for trial in evaluation.trials}
     assert accuracy["learned"] > accuracy[WITHOUT_WORDNET] > accuracy[LOOK_UP] + 0.12

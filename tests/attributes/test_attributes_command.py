@@ -98,7 +98,7 @@ def test_evaluation(lvm):
         "attributes", "labels.csv", "--evaluate", "--inventory", "core", "--sweep-topics", "--json"
     )
     result = json.loads(printed)
-    assert (status, result["phrases"], len(result["methods"]), len(result["topics"])) == (0, 2, 12, 5)
+    assert (status, result["phrases"], len(result["methods"]), len(result["topics"])) == (0, 2, 13, 5)
     assert result["methods"]["wordnet"]["all"]["f1"] == 1
     assert result["kappa"] == [{"coders": ["A", "B"], "phrases": 2, "value": pytest.approx(1 / 3)}]
     _, printed, _ = lvm("attributes", "--gold", "--evaluate", "--inventory", "core", "--method", "wordnet")

@@ -65,7 +65,7 @@ def selection(data):
     labels = read_labels(data / "heiplas" / "dev.csv").labels
     for name in "core", "property", "all":
         inventory = read_inventory(str(data / "heiplas" / f"inventory-{name}.txt"))
-        evaluation = evaluate_methods(labels, Setup(inventory=inventory, embed=load_encoder().embed), METHODS)
+        evaluation = evaluate_methods(labels, Setup(inventory=inventory, encoder=load_encoder()), METHODS)
         tables = [report.methods_table(evaluation), report.methods_table(evaluation, sparse=True)]
         print_tables([*tables, report.learning_table(evaluation, evaluation.unseen)])
         for seed in 1, 2:

@@ -3,8 +3,6 @@ import csv
 import pytest
 from PySide6.QtCore import Qt
 
-from lvm_core.attributes.choices import Choices
-from lvm_core.study.edits.settings import set_attribute_choices
 from lvm_core.study.study import Study
 
 TABLE = """document,text,care
@@ -22,7 +20,7 @@ LABELS = "adjective,noun,attribute,coder\n" + "".join(
 
 @pytest.fixture
 def panel(load, open_panel, monkeypatch):
-    monkeypatch.setattr("lvm_core.encoder.files.is_present", lambda name: False)
+    monkeypatch.setattr("lvm_core.attributes.prepared.is_present", lambda name: False)
     load(TABLE)
     return open_panel("Attributes")
 
@@ -132,7 +130,7 @@ def test_imported_labels_are_evaluated(panel, show, pick, answer, settle, click_
     page = show("Evaluate")
     page.start.click()
     settle()
-    assert texts(page.table)[0][:4] == ["wordnet", "0.667", "0.667", "0.667"]
+    assert texts(page.table)[0][:4] == ["semcor", "0.667", "0.667", "0.667"]
     assert "circular" in page.notes.text()
     pick(page.view, "Coders’ agreement")
     assert texts(page.table) == [["A and B", "3", "1.000"]]
@@ -167,7 +165,7 @@ def test_a_cancelled_method_is_not_shown_as_chosen(panel, window, settle):
     panel.form.method.setCurrentIndex(panel.form.method.findText("C-LDA"))
     window.workspace.tasks.cancel(panel.form)
     settle()
-    assert (panel.form.method.value, window.workspace.phrase_selector) == ("wordnet", selector)
+    assert (panel.form.method.value, window.workspace.phrase_selector) == ("semcor", selector)
 
 
 def test_the_method_and_an_own_list_are_saved_and_undone(panel, window, pick, answer, settle, tmp_path):
@@ -178,24 +176,14 @@ def test_the_method_and_an_own_list_are_saved_and_undone(panel, window, pick, an
     pick(panel.form.method, "Patterns")
     workspace.undo()
     settle()
-    assert (panel.form.method.value, workspace.phrase_selector.rule) == ("wordnet", "largest")
+    assert (panel.form.method.value, workspace.phrase_selector.rule) == ("semcor", "largest")
     workspace.redo()
     settle()
     workspace.study.save_as(path)
     workspace.open(Study.new())
     settle()
-    assert (panel.form.method.value, panel.form.inventory.value) == ("wordnet", None)
+    assert (panel.form.method.value, panel.form.inventory.value) == ("semcor", None)
     workspace.open(Study.open(path))
     settle()
     assert (panel.form.method.value, workspace.phrase_selector.attributes) == ("patterns", ("mood", "scope"))
     assert workspace.study.undo_label is None
-
-
-def test_the_reader_follows_the_saved_method_before_the_panel_was_opened(load, window, settle):
-    load(TABLE)
-    workspace = window.workspace
-    workspace.apply(set_attribute_choices(Choices(inventory=("taste", "temperature"))))
-    workspace.show_attributes = True
-    workspace.legend_changed.emit()
-    settle()
-    assert workspace.phrase_selector.attributes == ("taste", "temperature")

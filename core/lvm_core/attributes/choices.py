@@ -10,7 +10,7 @@ from lvm_core.attributes.selection import THRESHOLD
 class Choices:
     """None stands for the usual choice."""
 
-    method: str = "wordnet"
+    method: str = "semcor"
     compose: str = "multiply"
     rule: str | None = None
     threshold: float = THRESHOLD

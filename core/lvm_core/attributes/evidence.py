@@ -31,7 +31,7 @@ def sightings(setup: Setup, phrase: Phrase, attributes: Sequence[str]) -> list[S
     found: list[Sighting] = []
     for attribute in attributes:
         wordings: Counter[str] = Counter()
-        if setup.method != "wordnet":
+        if setup.method not in ("semcor", "wordnet"):
             wordings += _ties(
                 setup.background, phrase, attribute, PATTERNS if setup.method == "patterns" else PATHS
             )

@@ -29,6 +29,7 @@ class LabelledPhrase(NamedTuple):
 
 @cache
 def default_selector() -> Selector:
+    """Without the encoder."""
     return make_selector(Setup())
 
 
@@ -37,8 +38,7 @@ def label_phrases(
 ) -> list[LabelledPhrase]:
     """Every phrase in the order of the text. One without attributes stays unmarked."""
     found = find_phrases(texts, progress.between(0, 0.6))
-    phrases = [occurrence.phrase.lemmas() for occurrence in found]
-    answers = (selector or default_selector()).answers(phrases, progress.between(0.6, 1))
+    answers = (selector or default_selector()).in_texts(texts, found, progress.between(0.6, 1))
     return [
         LabelledPhrase(
             occurrence.sentence, occurrence.phrase, occurrence.adjective_span, occurrence.noun_span, answer

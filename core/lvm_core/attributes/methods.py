@@ -8,7 +8,7 @@ from lvm_core.attributes import wordnet
 from lvm_core.attributes.choices import Choices
 from lvm_core.attributes.counts import Counts, shipped_counts
 from lvm_core.attributes.labels import Label, Truth, truth_of
-from lvm_core.attributes.learned import Embed, Knowledge, LearnedSpace
+from lvm_core.attributes.learned import Knowledge, LearnedSpace
 from lvm_core.attributes.lexicon import (
     NO_ATTRIBUTE,
     Inventory,
@@ -18,14 +18,19 @@ from lvm_core.attributes.lexicon import (
 )
 from lvm_core.attributes.relations import PATHS, PATTERNS
 from lvm_core.attributes.selector import Selector, Vectorise
+from lvm_core.attributes.semcor import semcor_selector
+from lvm_core.attributes.senses import shipped_senses
 from lvm_core.attributes.spaces import controlled_lda_space, count_space, labelled_lda_space
 from lvm_core.attributes.topics import usual_topics
+from lvm_core.encoder.encoder import Encoder
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
 
 CORPUS_METHODS = ("patterns", "dependencies", "c-lda", "l-lda")
-"""Hartung and Frank's. The other two always multiply, and usually take the largest component."""
-METHODS = ("wordnet", "learned", *CORPUS_METHODS)
+"""Hartung and Frank's. The others always multiply, and usually take the largest component."""
+METHODS = ("semcor", "wordnet", "learned", *CORPUS_METHODS)
+ENCODING_METHODS = ("semcor", "learned")
+"""These do better with the small encoder."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,7 @@ class Setup(Choices):
     """None for the shipped ones."""
     seed: int = 0
     labels: Sequence[Label] = ()
-    embed: Embed | None = None
-    """The encoder, for `learned`, which does less well without one."""
+    encoder: Encoder | None = None
     use_wordnet: bool = True
     """Whether `learned` may use WordNet's links."""
 
@@ -59,6 +63,9 @@ class Setup(Choices):
 
 
 def make_selector(setup: Setup, progress: Progress = SILENT) -> Selector:
+    if setup.method == "semcor":
+        rule = setup.rule or "largest"
+        return semcor_selector(shipped_senses(), setup.attributes, setup.encoder, rule, setup.threshold)
     return selector_over(_space(setup, progress), setup)
 
 
@@ -70,7 +77,8 @@ def selector_over(space: Vectorise, setup: Setup) -> Selector:
 
 
 def knowledge_of(setup: Setup) -> Knowledge:
-    return Knowledge(setup.background, setup.attributes, setup.embed, setup.use_wordnet)
+    embed = setup.encoder.embed if setup.encoder else None
+    return Knowledge(setup.background, setup.attributes, embed, setup.use_wordnet)
 
 
 def setup_remarks(setup: Setup) -> list[str]:
@@ -80,12 +88,14 @@ def setup_remarks(setup: Setup) -> list[str]:
         remarks.append(f"Left out of the counts, as rare or as no words: {setup.counts.dropped:,} matches.")
     if setup.method not in CORPUS_METHODS and setup.compose != "multiply":
         remarks.append(f"The method “{setup.method}” always multiplies.")
+    if setup.method == "semcor" and setup.counts:
+        remarks.append("The method “semcor” was learned with the counts from Wikipedia, and keeps to them.")
     if setup.method == "learned":
         unused = [
             str(phrase) for phrase, names in setup.truth.items() if set(names).isdisjoint(setup.attributes)
         ]
         why = "Not learned from, having no attribute in the inventory"
-    elif setup.method == "wordnet":
+    elif setup.method in ("semcor", "wordnet"):
         unused = [name for name in setup.attributes if not wordnet_attributes(name)]
         why = "Never selected, being no attributes in WordNet (try the method “l-lda” or “learned”)"
     else:

@@ -18,6 +18,8 @@ _MODIFIER = re.compile(rf"{_ADJECTIVES}C?(?:[NP]{{0,3}}(?=N)|P{{0,3}})(?P<noun>[
 _PREDICATE = re.compile(
     rf"(?P<noun>N)(?:[oiwI]{_NOUN_PHRASE}){{0,2}}[MhR]{{0,3}}[bl]l?R{{0,3}}{_ADJECTIVES}(?![JNP]|,?[cr]?J)"
 )
+_MID_SENTENCE = re.compile(r"(?:[^\W\d]|[,;]|\d(?= ))[\s(-]*$|\w\s+[\"“‘`]+\s*$")
+_THEN_CAPITAL = re.compile(r"[\s-]+(\w)")
 _SENTENCES_AT_ONCE = 500
 
 
@@ -52,6 +54,16 @@ def find_phrases(texts: Sequence[str], progress: Progress = SILENT) -> list[Occu
         for number in range(chunk.start, chunk.stop)
         for occurrence in _occurrences(number, texts[number])
     ]
+
+
+def is_name(text: str, start: int, end: int) -> bool:
+    """Whether the adjective at this place is part of a name, such as "New York" or "the Great Society"."""
+    if not text[start].isupper() or text[max(start - 40, 0) : end + 40].isupper():
+        return False
+    following = _THEN_CAPITAL.match(text, end)
+    return bool(
+        _MID_SENTENCE.search(text, max(start - 10, 0), start) or (following and following[1].isupper())
+    )
 
 
 def parse_phrase(text: str) -> Phrase:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lvm_core.arrays import Floats
 from lvm_core.attributes.lexicon import NO_ATTRIBUTE, Inventory
-from lvm_core.attributes.phrases import Phrase
+from lvm_core.attributes.phrases import Occurrence, Phrase
 from lvm_core.attributes.selection import COMPOSITIONS, THRESHOLD, is_flat, select
 from lvm_core.progress import SILENT, Progress
 
@@ -67,6 +67,12 @@ class Selector:
             composed = COMPOSITIONS[self.compose](*self.vectorise(distinct[chunk]))
             found.update(zip(distinct[chunk], self._answers_to(composed), strict=True))
         return [found[phrase] for phrase in phrases]
+
+    def in_texts(
+        self, texts: Sequence[str], found: Sequence[Occurrence], progress: Progress = SILENT
+    ) -> list[Answer]:
+        """Most methods read the two words alone."""
+        return self.answers([each.phrase.lemmas() for each in found], progress)
 
     def analyse(self, phrase: Phrase) -> Analysis:
         adjective, noun = self.vectorise([phrase])

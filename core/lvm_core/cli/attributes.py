@@ -10,16 +10,17 @@ import typer
 from lvm_core.attributes.counts import COUNTS_SUFFIX
 from lvm_core.attributes.evidence import sightings
 from lvm_core.attributes.labels import Label, wordnet_gold
-from lvm_core.attributes.learned import Embed
 from lvm_core.attributes.methods import CORPUS_METHODS, METHODS, Setup, make_selector, setup_remarks
 from lvm_core.attributes.phrases import parse_phrase
+from lvm_core.attributes.prepared import present_encoder
 from lvm_core.attributes.selection import COMPOSITIONS, RULES, THRESHOLD
 from lvm_core.attributes.selector import Selector
 from lvm_core.attributes.topics import MAX_TOPICS
 from lvm_core.cli import inputs
 from lvm_core.cli.console import progress_bar, remark
-from lvm_core.cli.phrase_output import write_labelled
+from lvm_core.cli.phrase_output import are_documents, write_labelled
 from lvm_core.cli.tables import print_json, print_tables
+from lvm_core.encoder.encoder import Encoder, load_encoder
 from lvm_core.errors import InputError
 from lvm_core.evaluation.attributes import evaluate_methods
 from lvm_core.formats.background import background_counts, write_counts
@@ -27,6 +28,8 @@ from lvm_core.formats.files import check_output
 from lvm_core.formats.tabular import phrases as phrase_tables
 from lvm_core.formats.tabular.writing import TABLE_OUTPUTS
 from lvm_core.tables import attributes as report
+
+_DEFAULTS = "By default semcor for documents, and wordnet for bare phrases."
 
 
 def _option(metavar: str, text: str, *names: str, **limits: Any) -> Any:
@@ -36,7 +39,7 @@ def _option(metavar: str, text: str, *names: str, **limits: Any) -> Any:
 def attributes(
     files: Annotated[list[Path] | None, inputs.INPUT] = None,
     out: Annotated[Path | None, _option("OUT.csv", "Where the phrases go, with their attributes.")] = None,
-    method: Annotated[str | None, _option("NAME", f"{', '.join(METHODS)}. The first is the default.")] = None,
+    method: Annotated[str | None, _option("NAME", f"{', '.join(METHODS)}. {_DEFAULTS}")] = None,
     compose: Annotated[str, _option("add|multiply", "How the two words' vectors combine.")] = "multiply",
     inventory: Annotated[str | None, _option("NAME|FILE", "core, property, all, or your own list.")] = None,
     train: Annotated[Path | None, _option("LABELLED.csv", "The phrases that learned learns from.")] = None,
@@ -46,6 +49,9 @@ def attributes(
     seed: Annotated[int, _option("N", "For c-lda and for folds.", min=0)] = 0,
     without_wordnet: Annotated[
         bool, _option("", "Keep WordNet's links from learned.", "--without-wordnet")
+    ] = False,
+    without_encoder: Annotated[
+        bool, _option("", "Use no word vectors, even where they are present.", "--without-encoder")
     ] = False,
     background: Annotated[
         list[Path] | None,
@@ -92,6 +98,8 @@ def attributes(
     for path, suffixes in (out, TABLE_OUTPUTS), (save_counts, [COUNTS_SUFFIX]):
         if path:
             check_output(path, read, suffixes)
+    if out and not (method or train) and are_documents(files, encoding):
+        setup = replace(setup, method="semcor")
     tested = (wordnet_gold() if gold else _read_labels(files, encoding)) if evaluate else []
     methods = [setup.method] if method else [m for m in METHODS if m != "learned" or train or not gold]
 
@@ -100,8 +108,10 @@ def attributes(
             setup = replace(setup, counts=background_counts(background, progress))
     if save_counts:
         write_counts(save_counts, setup.background)
-    if setup.method == "learned" or (evaluate and "learned" in methods):
-        setup = replace(setup, embed=_encoder())
+    if not without_encoder and (setup.method == "learned" or (evaluate and "learned" in methods)):
+        setup = replace(setup, encoder=_encoder())
+    elif not without_encoder and setup.method == "semcor":
+        setup = replace(setup, encoder=present_encoder())
     remark(*setup_remarks(setup))
     if out or explain:
         with progress_bar("Building the vectors") as progress:
@@ -137,16 +147,15 @@ def _read_labels(paths: Sequence[Path], encoding: str | None) -> list[Label]:
     return [label for table in tables for label in table.labels]
 
 
-def _encoder() -> Embed | None:
+def _encoder() -> Encoder | None:
     from lvm_core.cli.download import ensure_encoder
-    from lvm_core.encoder.encoder import load_encoder
 
     try:
         ensure_encoder()
     except InputError as error:
         remark(str(error), "“learned” goes on without word vectors, and so less accurately.")
         return None
-    return load_encoder().embed
+    return load_encoder()
 
 
 def _explain(text: str, selector: Selector, setup: Setup) -> None:

@@ -31,6 +31,10 @@ def write_labelled(files: Sequence[Path], out: Path, selector: Selector, encodin
         _label_documents(files, out, selector, encoding)
 
 
+def are_documents(files: Sequence[Path], encoding: str | None) -> bool:
+    return bool(files) and _phrase_table(files, encoding) is None
+
+
 def _label_gold(out: Path, selector: Selector) -> None:
     gold = wordnet_gold()
     answers = _answers([label.phrase for label in gold], selector)

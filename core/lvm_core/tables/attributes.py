@@ -20,21 +20,30 @@ from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
 from lvm_core.wording import counted, listed
 
 CIRCULAR = (
-    "“wordnet” and “learned” use WordNet’s attribute links. On phrases whose labels come from WordNet, as "
-    "those of its gold standard and of HeiPLAS do, their figures are circular."
+    "“semcor”, “wordnet” and “learned” use WordNet’s attribute links. On phrases whose labels come from "
+    "WordNet, as those of its gold standard and of HeiPLAS do, their figures are circular."
 )
 _MEASURES = ("Precision", "Recall", "F1")
-_COMPONENTS_SHOWN = 4
+_COMPONENTS_SHOWN, _LEAST_SHOWN = 4, 0.01
 
 
 def components(analysis: Analysis) -> list[int]:
-    """The attributes worth showing, best first: the phrase's leading ones, and each word's own first."""
+    """The attributes worth showing, best first: the phrase's leading ones, and each word's own first.
+
+    None is shown that the adjective cannot have.
+    """
     leading = analysis.adjective if is_flat(analysis.composed) else analysis.composed
     if is_flat(leading):
         return []
-    best = [at for at in np.argsort(-leading, kind="stable")[:_COMPONENTS_SHOWN].tolist() if leading[at] > 0]
+    order = np.argsort(-leading, kind="stable")[:_COMPONENTS_SHOWN].tolist()
+    best = [at for at in order if leading[at] >= _LEAST_SHOWN * leading.max()]
     own = [int(vector.argmax()) for vector in (analysis.adjective, analysis.noun) if not is_flat(vector)]
-    return list(dict.fromkeys(best + own))
+    selected = analysis.answer.selected
+    return [
+        at
+        for at in dict.fromkeys(best + own)
+        if analysis.adjective[at] > 0 or analysis.attributes[at] in selected
+    ]
 
 
 def headline(analysis: Analysis) -> str:
@@ -224,7 +233,7 @@ def evaluation_values(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _caveats(trials: Sequence[Trial]) -> list[str]:
-    return [CIRCULAR] if any(trial.method in ("wordnet", "learned") for trial in trials) else []
+    return [CIRCULAR] if any(trial.method in ("semcor", "wordnet", "learned") for trial in trials) else []
 
 
 def _cells(measures: Measures) -> list[Cell]:

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from lvm_core.attributes.labels import wordnet_gold
 from lvm_core.attributes.methods import METHODS, Setup
+from lvm_core.attributes.prepared import present_encoder
 from lvm_core.evaluation.attributes import Evaluation, evaluate_methods
 from lvm_core.progress import Progress
 from lvm_core.tables import attributes as report
 from lvm_core.tables.table import ResultTable
-from lvm_gui.panels.attributes.method import MethodForm, choice_row, present_encoder
+from lvm_gui.panels.attributes.method import MethodForm, choice_row
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row, say
 from lvm_gui.widgets.charts import Chart
@@ -135,7 +136,7 @@ class EvaluationPage(QWidget):
 def _evaluate(basis: Setup, own: bool, progress: Progress) -> _Findings:
     """The user's phrases are cross-validated. WordNet's examples are never learned from."""
     learns = len({each.phrase.lemmas() for each in basis.labels}) > 1
-    setup = replace(basis, labels=() if own else basis.labels, embed=present_encoder() if learns else None)
+    setup = replace(basis, labels=() if own else basis.labels, encoder=present_encoder() if learns else None)
     methods = [method for method in METHODS if method != "learned" or learns]
     evaluation = evaluate_methods(basis.labels if own else wordnet_gold(), setup, methods, True, progress)
     tables = {

@@ -1,26 +1,20 @@
 """The choice of method, and the selector that the panel and the reader then share."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QMenu, QPushButton, QSpinBox, QWidget
 
 from lvm_core.attributes.choices import Choices
 from lvm_core.attributes.counts import COUNTS_SUFFIX, Counts
-from lvm_core.attributes.labelling import default_selector
-from lvm_core.attributes.labels import all_attributes
-from lvm_core.attributes.learned import Embed
 from lvm_core.attributes.lexicon import Inventory, named_inventory
-from lvm_core.attributes.methods import CORPUS_METHODS, Setup, make_selector, setup_remarks
-from lvm_core.attributes.selector import Selector
+from lvm_core.attributes.methods import CORPUS_METHODS, ENCODING_METHODS, Setup
+from lvm_core.attributes.prepared import Prepared, prepare
 from lvm_core.attributes.topics import MAX_TOPICS
-from lvm_core.encoder import files as encoder_files
 from lvm_core.formats.background import background_counts, write_counts
 from lvm_core.formats.tabular.phrases import read_inventory
-from lvm_core.progress import Progress
 from lvm_core.study.edits.settings import set_attribute_choices
 from lvm_gui.dialogs.encoder import with_encoder
 from lvm_gui.dialogs.files import ask_for_file, ask_for_files, ask_for_folder, ask_where_to_save
@@ -28,6 +22,7 @@ from lvm_gui.widgets.basics import Choice, box, button, column, label, literal, 
 from lvm_gui.workspace import Workspace
 
 _METHODS = [
+    ("In context", "semcor"),
     ("WordNet", "wordnet"),
     ("Learned from labels", "learned"),
     ("Patterns", "patterns"),
@@ -43,22 +38,6 @@ _RULES = [
     ("Above the median", "median"),
 ]
 _OWN_LIST = "own list"
-_NEEDS_LABELS = "Label some phrases, or import them, under Labels. WordNet stands in until then."
-_WEAK = "Among so many attributes this method is mostly wrong. WordNet is the one for daily use."
-_FEW_ATTRIBUTES = 20
-
-
-class Built(NamedTuple):
-    setup: Setup
-    selector: Selector
-    remarks: list[str]
-
-
-def present_encoder() -> Embed | None:
-    """For a background thread. It never downloads."""
-    from lvm_core.encoder.encoder import load_encoder
-
-    return load_encoder().embed if encoder_files.is_present("") else None
 
 
 class MethodForm(QWidget):
@@ -69,7 +48,7 @@ class MethodForm(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.current: Built | None = None
+        self.current: Prepared | None = None
         self._counts: Counts | None = None
         self._labels = workspace.project.phrase_labels
         self._saved = self._in_use = workspace.project.attribute_choices
@@ -86,7 +65,7 @@ class MethodForm(QWidget):
         self.topics = self._number(0, MAX_TOPICS, 0, at_least="As in the paper")
         self.background = QPushButton("Wikipedia", autoDefault=False)
         self.remarks = label(role="warning")
-        self.download = button("Download word vectors, to learn better…", self._download, "link")
+        self.download = button("Download word vectors, to do a little better…", self._download, "link")
         self._arrange()
         workspace.opened.connect(self._take_saved)
         workspace.changed.connect(self._follow_project)
@@ -108,11 +87,11 @@ class MethodForm(QWidget):
         )
 
     def build(self) -> None:
-        setup, choices = self.chosen(), self._choices()
-        self._labels, self._building = self._workspace.project.phrase_labels, False
+        choices, labels, counts = self._choices(), self._workspace.project.phrase_labels, self._counts
+        self._labels, self._building = labels, False
         self._show_options()
         self._workspace.tasks.start(
-            lambda progress: _built(setup, progress),
+            lambda progress: prepare(choices, labels, counts, progress),
             lambda built: self._use(built, choices),
             title="Preparing the attributes" if self.current else "",
             key=self,
@@ -158,11 +137,11 @@ class MethodForm(QWidget):
         self._options.setRowVisible(self.threshold, self.rule.value == "threshold")
         self._options.setRowVisible(self.topics, self.method.value == "c-lda")
 
-    def _use(self, built: Built, choices: Choices) -> None:
+    def _use(self, built: Prepared, choices: Choices) -> None:
         self.current, self._building = built, False
         self._saved = self._in_use = choices
         say(self.remarks, "\n".join(built.remarks))
-        self.download.setVisible(built.setup.method == "learned" and built.setup.embed is None)
+        self.download.setVisible(built.setup.method in ENCODING_METHODS and built.setup.encoder is None)
         self._workspace.phrase_selector = built.selector
         self._workspace.legend_changed.emit()
         self.built.emit()
@@ -263,17 +242,3 @@ def choice_row(*parts: QWidget) -> QHBoxLayout:
 
 def save_in_background(workspace: Workspace, path: Path, write: Callable[[], None]) -> None:
     workspace.tasks.start(lambda _: write(), lambda _: workspace.noticed.emit(f"Saved {path.name}."))
-
-
-def _built(setup: Setup, progress: Progress) -> Built:
-    if setup == Setup(labels=setup.labels):
-        return Built(setup, default_selector(), [])
-    if setup.method == "learned":
-        if not setup.labels:
-            stand_in = _built(replace(setup, method="wordnet"), progress)
-            return stand_in._replace(remarks=[_NEEDS_LABELS])
-        setup = replace(
-            setup, inventory=setup.inventory or all_attributes(setup.labels), embed=present_encoder()
-        )
-    weak = setup.method in CORPUS_METHODS and len(setup.attributes) > _FEW_ATTRIBUTES
-    return Built(setup, make_selector(setup, progress), [_WEAK] * weak + setup_remarks(setup))
