@@ -9,7 +9,7 @@ import pytest
 from lvm_core.arrays import MISSING
 from lvm_core.corpus.codebook import codebook_of
 from lvm_core.formats.model_file import model_from_bytes, model_to_bytes
-from lvm_core.models.catalogue import WORD_MODELS, make_trainer
+from lvm_core.models.catalogue import WORD_MODELS, kind_of, make_trainer
 from lvm_core.models.model import TrainingSet
 from lvm_core.models.settings import IgnoredWord, ModelSettings
 from lvm_core.models.training import train
@@ -23,7 +23,7 @@ PROBES = ["The garden money.", "", "🙂 Freedom, and the ﬁne profits!", "..."
 
 @pytest.fixture(params=WORD_MODELS)
 def settings(request):
-    if request.param == "lvm-context":
+    if kind_of(request.param).needs_encoder:
         require_encoder()
     return ModelSettings(request.param, sweeps=200)
 

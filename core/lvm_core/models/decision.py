@@ -95,13 +95,15 @@ def learn_sets(codes: Codes, fair: Mask, categories: Codebook) -> tuple[OneOf, .
 
 def sets_in_words(sets: Sequence[OneOf], categories: Codebook, unit: str) -> Iterator[str]:
     """A sentence for each of the first few sets that say more than the codebook does."""
-    names, worth_saying = {c.id: c.name for c in categories}, [s for s in sets if s.inferred or s.always]
+    by_id, worth_saying = {c.id: c for c in categories}, [own for own in sets if own.inferred or own.always]
     for ids, always, _ in worth_saying[:3]:
-        members = listed([names[id_] for id_ in ids if id_ in names], 4)
-        how_many = "exactly one" if always else "at most one"
-        yield f"The coders give each {unit} {how_many} of {members}, and so does the model."
+        members = [by_id[id_] for id_ in ids if id_ in by_id]
+        parents = {"" if c.parent is None or c.parent not in by_id else by_id[c.parent].name for c in members}
+        where = f" of {listed(sorted(parents), 3)}" if all(parents) else ""
+        how_many, names = "exactly one" if always else "at most one", listed([c.name for c in members], 4)
+        yield f"Like the coders, the model gives each {unit}{where} {how_many} of these: {names}."
     if len(worth_saying) > 3:
-        yield f"In all, the model follows the coders in {len(worth_saying)} such sets."
+        yield f"There are {len(worth_saying)} such sets in all."
 
 
 def _under_parents(given: Mask, parents: Sequence[int | None], members: list[int]) -> Mask:
