@@ -63,7 +63,7 @@ class CachedNetwork:
     def _key(self, text: str, edition: int | None) -> Key:
         if edition is None:
             return Key.of(text, self._name + b"alone")
-        return Key.of(text, self._name + b"words" + bytes([edition]) * is_unspaced(text))
+        return Key.of(text, self._name + b"words" + str(edition).encode() * is_unspaced(text))
 
     def _packed(self, texts: Sequence[str], edition: int | None, progress: Progress) -> list[bytes]:
         keys = [self._key(text, edition) for text in texts]

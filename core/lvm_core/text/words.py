@@ -30,6 +30,12 @@ _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff"
     "\uff66-\uff9f\U00020000-\U0003ffff]+"
 )
+_KANA = re.compile("[ぁ-ヿ]")
+# ICU parts a Japanese verb's one character from its ending, and a noun from a suffix of one character.
+_LOOSE_END = re.compile(
+    r"(?<=\b[一-鿿]) (?![はをにとでものやへだ]|(?:が|から|まで|より|など|な|か)\b)(?=[ぁ-ゖ])"
+    r"|(?<=[一-鿿々]{2}) (?=[一-鿿](?:$| [はをにとでものやへ]| が(?! [っりるら])| [^ぁ-ゖ]))"
+)
 
 
 class Words(NamedTuple):
@@ -110,7 +116,10 @@ def _with_dictionary(text: str, edge: Mask) -> Mask:
 
     for run in _UNSPACED.finditer(text):
         edge[run.start() : run.end()] = False
-        edge[list(accumulate(map(len, WordBreaker(run[0], "")), initial=run.start() - 1))] = True
+        words = " ".join(WordBreaker(run[0], ""))
+        if _KANA.search(words):
+            words = _LOOSE_END.sub("", words)
+        edge[list(accumulate(map(len, words.split(" ")), initial=run.start() - 1))] = True
     return edge
 
 
