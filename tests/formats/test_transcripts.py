@@ -204,6 +204,37 @@ def test_a_transcript_can_be_read_as_plain_text(save):
     assert (document.text, document.turns) == (text, ())
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("a.txt", "Speaker 1  0:00\nI talk alone.", {"Speaker 1": "I talk alone."}),
+        (
+            "a.txt",
+            "I:Is it fair? (00:03)\nR:It is.\nHowever: not always.",
+            {"I": "Is it fair?", "R": "It is.\nHowever: not always."},
+        ),
+        ("a.txt", "Ann [00:00:01] Hello.\nBob [00:00:05] Hi.", {"Ann": "Hello.", "Bob": "Hi."}),
+        ("a.srt", "00:01,0 --> 00:04,0\nRemember this: be kind.", {"": "Remember this: be kind."}),
+        (
+            "a.vtt",
+            "WEBVTT\n\n00:01.0 --> 00:04.0\nKim Lee (she/her): No: never.\n\n00:04.0 --> 00:06.0\n+44 123: "
+            "Yes.",
+            {"Kim Lee (she/her)": "No: never.", "+44 123": "Yes."},
+        ),
+    ],
+    ids=range(5),
+)
+def test_short_and_odd_transcripts(name, text, said, save):
+    assert [(who, words) for who, _, words in turns(save(name, text))] == [*said.items()]
+
+
+def test_times_in_running_speech_are_no_words(read, save):
+    assert read(save("a.txt", "I grew up here. [00:01:14] It was fine.")).corpus.units.texts == [
+        "I grew up here.",
+        "It was fine.",
+    ]
+
+
 def test_captions_without_times_are_refused(save):
     with pytest.raises(InputError, match="no caption has its times"):
         turns(save("a.srt", "1\nHello."))

@@ -155,11 +155,9 @@ class _Import:
         units = self.base.units
         done = np.array([(coder, document.name) in self.finished for document in units.documents], bool)
         read = done[units.document_of]
-        remark = (
+        self.summary.remarks.append(
             f"{self.project.name}: {coder} is taken to have read {done.sum():,} of "
-            f"{counted(len(done), 'document')}. Only there does text without a "
-            "code "
-            f"count as “no”."
+            f"{counted(len(done), 'document')}. Only there is text without a code “no”."
         )
         begun = read & np.isin(units.document_of, units.document_of[marked])
         rows = units.by_document[begun[units.by_document]]
@@ -167,12 +165,11 @@ class _Import:
             unread = rows[unread_stretches(marked[rows], units.document_of[rows])]
             read[unread] = False
             if len(unread):
-                remark += (
-                    f" But {counted(len(unread), self.base.unit_name)} there, from "
-                    f"“{units.ids[unread[0]]}” on, are "
-                    "not coded: they lie in stretches too long to have no code at this coder's rate."
+                self.summary.remarks.append(
+                    f"{self.project.name}: {counted(len(unread), self.base.unit_name)} from "
+                    f"“{units.ids[unread[0]]}” on are “not coded”: too long a stretch for {coder} to give "
+                    f"no code."
                 )
-        self.summary.remarks.append(remark)
         return read
 
     def _new_memos(self) -> list[Memo]:

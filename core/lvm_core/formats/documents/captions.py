@@ -23,6 +23,8 @@ _ASIDE = re.compile(r"(?m)(?<=\n\n)(?:NOTE|STYLE|REGION)(?:[ \t].*)?$(?:\n.+)*+"
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>\n]{1,200})>")
 _TAG = re.compile(rf"</?(?:[cibuv]|font|lang|ruby|rt)(?:[.\s][^<>\n]{{0,200}})?>|<{TIME}>|\{{\\an?\d\}}")
 _LABEL = re.compile(rf"(?:>> ?|- ?)?(?:\[?({NAME})\]?(?::(?:\s+|$)|：)|\[((?i:speaker)[ _]?\d+)\]\s*)")
+_ZOOM_LABEL = re.compile(r"(?:>> ?|- )?([^:\s][^:]{0,79}):(?: +|$)")
+"""On every caption, as people named themselves or their telephones."""
 _LONGEST_HEADING = 1000
 
 
@@ -66,15 +68,15 @@ def _names_stand_above(cues: list[list[str]]) -> bool:
 def _utterances(times: list[str], cues: list[list[str]]) -> list[Utterance]:
     """A caption that names nobody is the last speaker's."""
     has_voices = any(_VOICE.search(line) for cue in cues for line in cue)
-    speakers = set() if has_voices else _labelled_speakers(cues)
+    pattern, speakers = (_LABEL, set()) if has_voices else _labelled_speakers(cues)
     said: list[tuple[str, str, list[str]]] = []
     speaker = ""
     for time, cue in zip(times, cues, strict=True):
         said.append((speaker, time, []))
         for line in cue:
-            label = _LABEL.match(plain := _plain(line))
-            if label and (label[1] or label[2]) in speakers:
-                pieces = ["", label[1] or label[2], plain[label.end() :]]
+            label = pattern.match(plain := _plain(line))
+            if label and _name(label) in speakers:
+                pieces = ["", _name(label), plain[label.end() :]]
             else:
                 pieces = [*map(_plain, _VOICE.split(line))]
             said[-1][2].append(pieces[0])
@@ -83,17 +85,21 @@ def _utterances(times: list[str], cues: list[list[str]]) -> list[Utterance]:
     return [Utterance(speaker, time, run_together(lines)) for speaker, time, lines in said]
 
 
-def _labelled_speakers(cues: list[list[str]]) -> set[str]:
-    def labels(lines: list[str]) -> list[str]:
-        return [label[1] or label[2] for line in lines if (label := _LABEL.match(_plain(line)))]
+def _name(label: re.Match[str]) -> str:
+    return next(filter(None, label.groups())).strip("[]")
 
-    first = [name for name in labels([cue[0] for cue in cues if cue]) if not is_field(name)]
-    if len(first) > 0.7 * len(cues):  # Zoom names everyone, as they named themselves.
-        return {*first}
-    found = labels([line for cue in cues for line in cue])
+
+def _labelled_speakers(cues: list[list[str]]) -> tuple[re.Pattern[str], set[str]]:
+    """How a label looks here, and those that name people."""
+
+    def names(pattern: re.Pattern[str], lines: list[str]) -> list[str]:
+        return [_name(label) for line in lines if (label := pattern.match(_plain(line)))]
+
+    first = [name for name in names(_ZOOM_LABEL, [cue[0] for cue in cues if cue]) if not is_field(name)]
+    if len(first) > 0.7 * len(cues) and speakers_among(first):
+        return _ZOOM_LABEL, {*first}
+    found = names(_LABEL, [line for cue in cues for line in cue])
     speakers = speakers_among(found)
-    return (
-        speakers
-        if is_conversation([name for name in found if name in speakers])
-        else {*filter(is_role, speakers)} - {"I", "A"}
-    )
+    if is_conversation([name for name in found if name in speakers]):
+        return _LABEL, speakers
+    return _LABEL, {name for name in speakers if is_role(name) and len(name) > 3}

@@ -11,7 +11,7 @@ from lvm_core.formats.documents.news import articles_in
 from lvm_core.formats.documents.pdf import pdf_text
 from lvm_core.formats.documents.rtf import rtf_text
 from lvm_core.formats.documents.source import SourceDocument
-from lvm_core.formats.documents.transcripts import transcript_in
+from lvm_core.formats.documents.transcripts import transcript_in, without_times
 from lvm_core.formats.documents.word import WordFile
 from lvm_core.formats.files import decode, detect_encoding, encoding_remark, plain_line_ends
 from lvm_core.formats.limits import check_file
@@ -51,7 +51,9 @@ def read_documents(
         return [article for article in articles if article.text]
     if suffix not in _CAPTIONS:
         found = (
-            found or transcript_in(name, text, join_lines) or SourceDocument(name, join_lines(text).strip())
+            found
+            or transcript_in(name, text, join_lines)
+            or SourceDocument(name, join_lines(without_times(text)).strip())
         )
     return [found] if found and found.text else []
 

@@ -17,7 +17,7 @@ _ASKS = (
 )
 _ANSWERS = (
     "respondent|interviewee|participant|informant|speaker|unknown speaker|befragte|befragter|entrevistad[oa]"
-    "|sprecher|resp|r|p|b|a|answer|antwort"
+    "|therapist|client|patient|sprecher|resp|r|p|b|a|answer|antwort"
 )
 _INTERVIEWER = re.compile(rf"(?:{_ASKS}){_NUMBER}(?: \(.*\))?")
 _ROLE = re.compile(rf"(?:{_ASKS}|{_ANSWERS}){_NUMBER}(?: \(.*\))?")
@@ -32,6 +32,7 @@ _NOT_PEOPLE = re.compile(
     r"|dauer|anmerkung|hinweis|beispiel|nota|fecha|remarque)"
     r"(?: \d+)?"
 )
+_INITIALS = {"q", "a"}, {"i", "r"}, {"i", "p"}, {"i", "b"}
 _PARTICLES = frozenset(("de", "del", "der", "di", "van", "von", "la", "bin", "al", "of"))
 
 
@@ -52,7 +53,7 @@ def is_proper_name(name: str) -> bool:
     words = (name.partition("(")[0] if name.endswith(")") else name).split()
     is_cased = all(word[0].isupper() or word[0].isdigit() or word in _PARTICLES for word in words)
     is_uncased = name.upper() == name.lower() and len(name) <= 12
-    return len(words) <= 4 and (is_cased or is_uncased) and not name.endswith(("。", ","))
+    return len(words) <= 5 and (is_cased or is_uncased) and not name.endswith(("。", ","))
 
 
 def speakers_among(labels: Sequence[str]) -> set[str]:
@@ -73,7 +74,9 @@ def speakers_among(labels: Sequence[str]) -> set[str]:
 def is_conversation(speakers: Sequence[str]) -> bool:
     """Whether people take turns. A glossary's labels never come again, and a list's never change."""
     uses = Counter(map(name_key, speakers))
-    if any(is_role(name) and len(name) > 3 for name in uses) or {"q", "a"} <= uses.keys():
+    if any(is_role(name) and len(name) > 3 for name in uses) or any(
+        pair <= uses.keys() for pair in _INITIALS
+    ):
         return len(uses) > 1
     return len(uses) > 1 and sum(count for count in uses.values() if count > 1) >= 0.6 * len(speakers)
 

@@ -24,7 +24,8 @@ _STAMP = rf"[\[(]?{_RANGE}(?: ?[AP]M)?[\])]?"
 _WHO = rf"\[?(?P<speaker>{NAME})\]?"
 _BELOW = r"[ \t]*+\n{1,2}[ \t]*+"
 _INSIDE = re.compile(
-    rf"(?m) ?(?:\[{_RANGE}\]|\(\d\d?:\d\d:\d\d(?:\.\d+)?\)|#{TIME}(?:-\d)?#)|^[ \t]*+{_STAMP}:?[ \t]*+$"
+    rf"(?m) ?(?:\[{_RANGE}\]|\(\d\d?:\d\d:\d\d(?:\.\d+)?\)|\({TIME}\)$|#{TIME}(?:-\d)?#)|^[ "
+    rf"\t]*+{_STAMP}:?[ \t]*+$"
     r"|^Transcribed by https://otter\.ai$|^.{1,60} (?:started|stopped) transcription$"
 )
 """Times within a turn, and the recorder's own remarks."""
@@ -55,11 +56,12 @@ _LAYOUTS = (
     # "[00:01:14] Ann: ...", "Ann (01:14): ...", "Ann: ...", and the time on the line above.
     _layout(
         rf"(?:{_STAMP}(?:{_BELOW}|[ \t]*+(?:[-–] )?)|\d{{1,4}}\.?[ \t]++)?{_WHO}(?:[ \t]++{_STAMP})? "
-        rf"?(?::(?=\s|\Z)|：)"
+        rf"?(?::(?=[\sA-Z]|\Z)|：)"
         rf"(?: (?=[\[(]|\d\d:\d\d:){_STAMP})?"
     ),
     # Otter, Teams and Zoom's captions: "Ann Field  1:14", and below it what she said.
     _layout(rf"{_WHO}(?:[ \t]++(?:[-–|] )?{_STAMP}[ \t]*+$|(?:[ \t]{{2,}}+|\t){_STAMP}(?=\s))"),
+    _layout(rf"{_WHO} [\[(]{_RANGE}[\])]"),
     # Word's own transcripts, and tables: "00:01:14 Ann".
     _layout(rf"{_STAMP}(?:{_BELOW}|[ \t]++(?:[-–|] )?){_WHO}(?<![.,])(?:\t|[ \t]*+$(?!\s*{_STAMP}|\s*\Z))"),
     _layout(rf"{_WHO}(?<![.,]){_BELOW}{_STAMP}[ \t]*+$"),
@@ -87,6 +89,11 @@ def transcript_in(name: str, text: str, unwrap: Callable[[str], str]) -> SourceD
         Utterance(label["speaker"], _time(label), words) for label, words in zip(labels, said, strict=True)
     ]
     return spoken_document(name, heading, utterances)
+
+
+def without_times(text: str) -> str:
+    """For speech that was typed as running text, with a time now and then."""
+    return re.sub(r" ?\[\d\d?:\d\d:\d\d\]", "", text) if re.search(r"\[00?:\d\d:\d\d\]", text) else text
 
 
 def labels_in(text: str) -> list[Label]:
@@ -119,14 +126,22 @@ def _speakers_labels(layout: _Layout, text: str) -> list[re.Match[str]]:
     labels = _labels(layout, text)
     timed = [label for label in labels if _time(label) and not is_field(label["speaker"])]
     known = speakers_among([label["speaker"] for label in labels])
-    if is_recorded := len(timed) > 1 and _are_of_a_recording(timed) and _are_names(timed, known):
+    is_enough = len(timed) > 1 or any(is_role(label["speaker"]) for label in timed)
+    if is_recorded := is_enough and _are_of_a_recording(timed) and _are_names(timed, known):
         # Beside a time, a name may be anything that its bearer typed. Without one, it must be known.
         known = {label["speaker"] for label in timed} | (known if 2 * len(timed) < len(labels) else set())
         known |= {label["speaker"] for label in labels if is_role(label["speaker"])}
     labels = [label for label in labels if label["speaker"] in known]
-    if layout.is_plain and not is_recorded:
+    if not is_recorded:
+        # "However: no." starts no turn. Someone who speaks only once begins with a capital.
         uses = Counter(label["speaker"] for label in labels)
-        labels = [label for label in labels if uses[label["speaker"]] > 1 or is_role(label["speaker"])]
+        labels = [
+            label
+            for label in labels
+            if uses[label["speaker"]] > 1
+            or is_role(label["speaker"])
+            or not (layout.is_plain or text[label.end() : label.end() + 1].islower())
+        ]
     labels = _without_front_matter(labels, text)
     if not labels or labels[0].start() > _latest_start(text):
         return []
