@@ -234,3 +234,9 @@ def test_a_transcripts_labels_are_no_words_and_move_no_passage(read, project):
     assert corpus.units.texts == ["Is it fair?", "It is.", "Mostly."]
     assert corpus.variables["speaker"] == ["Interviewer", "Respondent", "Respondent"]
     assert [corpus.units.documents[0].text[p.start : p.end] for p in corpus.passages("Ann")] == ["fair"]
+
+
+def test_selections_that_all_cover_everything_are_refused(read, project):
+    text = "It is. " * 3000
+    with pytest.raises(InputError, match="cover sentences 9,000,000 times"):
+        read(project(source("d", *[selection(0, len(text))] * 3000), d=text))

@@ -31,7 +31,7 @@ def act(kind, words, category, informed=False):
 
 @pytest.fixture
 def study():
-    documents = [Document("talk", TALK, "first name", ((0, 5),)), Document("note", "Never read.")]
+    documents = [Document("talk", TALK, left_out=((0, 5),)), Document("note", "Never read.")]
     speakers = ["", "Kim", "Kim", "Lee", "Lee", ""]
     corpus = Corpus(
         split_documents(documents, "en"), CATEGORIES, variables={"speaker": speakers}
@@ -166,6 +166,13 @@ def test_without_the_record_passages_speakers_and_memos_are_still_there(exported
     }
     assert [(c.parent, c.one_of) for c in corpus.categories] == [(None, ""), (0, "Main"), (0, "Main")]
     assert any("its documents changed" in remark for remark in summary.remarks)
+
+
+def test_a_documents_earlier_name_stays_behind(study, tmp_path):
+    talk, note = study.units.documents
+    write_refi(tmp_path / "out.qdpx", study.with_documents([talk._replace(origin="Maria Lopez"), note]))
+    with zipfile.ZipFile(tmp_path / "out.qdpx") as archive:
+        assert not any(b"Maria" in archive.read(name) for name in archive.namelist())
 
 
 def test_an_export_of_version_1(read, codes):

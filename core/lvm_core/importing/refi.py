@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lvm_core.arrays import Ints, Mask
+from lvm_core.arrays import Mask
 from lvm_core.corpus.codebook import Codebook
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.colours import colour_of
@@ -25,11 +25,10 @@ from lvm_core.corpus.log import (
 )
 from lvm_core.corpus.merging import text_key
 from lvm_core.corpus.passages import Memo, gathered
-from lvm_core.corpus.units import place
 from lvm_core.formats.documents.xml_text import fit_for_xml
 from lvm_core.formats.layers import INFORMED, PLAIN_CODER
 from lvm_core.formats.limits import check_code_cells
-from lvm_core.formats.refi.offsets import STANDARD
+from lvm_core.formats.refi.offsets import STANDARD, check_overlap
 from lvm_core.formats.refi.project import QdaPassage, QdaProject
 from lvm_core.formats.refi.writing import shown_passages
 from lvm_core.formats.summary import Summary
@@ -42,7 +41,7 @@ from lvm_core.importing.refi_choices import (
     usual_codes,
     usual_finished,
 )
-from lvm_core.importing.refi_sources import uncoded_corpus
+from lvm_core.importing.refi_sources import places_of, uncoded_corpus
 from lvm_core.importing.unread import unread_stretches
 from lvm_core.progress import Progress
 from lvm_core.wording import counted
@@ -62,6 +61,8 @@ def project_corpus(
         if project.record
         else uncoded_corpus(project, language, progress.between(0, 0.6))
     )
+    for stretches in project.passages, [memo for memo in project.memos if memo.end]:
+        check_overlap(base.units.parts, *places_of(stretches), project.name)
     return _Import(project, choices, base, summary).corpus(progress.between(0.6, 1))
 
 
@@ -125,7 +126,9 @@ class _Import:
                 is_known = passage.code in self.project.codes
                 self._skip(passage, "of a code not chosen" if is_known else "of an unknown code")
         passages = [passage for passage in passages if passage.code in self.ids]
-        marks = acts_of(MARK, *_places(passages), [self.ids[passage.code] for passage in passages], informed)
+        marks = acts_of(
+            MARK, *places_of(passages), [self.ids[passage.code] for passage in passages], informed
+        )
         # A record's passages stay even where their text is left out, since it can be taken in again.
         placed = np.full(len(marks), self.project.record is not None)
         placed[self.base.units.parts.touching(marks["low"], marks["high"])[0]] = True
@@ -137,7 +140,7 @@ class _Import:
     def _readings(self, coder: str, passages: list[QdaPassage]) -> Acts:
         """The format does not say what a coder read. Any passage is evidence, even of a code not chosen."""
         units, marked = self.base.units, np.zeros(len(self.base), bool)
-        marked[units.touching(*_places(passages))[1]] = True
+        marked[units.touching(*places_of(passages))[1]] = True
         match self.choices.blanks:
             case Blanks.NO:
                 read = np.ones(len(units), bool)
@@ -202,11 +205,6 @@ class _Import:
         summary.remarks += [f"{project.name}: {remark}" for remark in (*project.remarks, *counting)]
         for (noun, reason), places in self.skipped.items():
             summary.skip(project.name, reason, noun, places)
-
-
-def _places(passages: list[QdaPassage]) -> tuple[Ints, Ints]:
-    documents, starts, ends = np.array([passage[:3] for passage in passages], np.int64).reshape(-1, 3).T
-    return place(documents, starts), place(documents, np.maximum(starts, ends))
 
 
 def _lines(text: str) -> list[str]:

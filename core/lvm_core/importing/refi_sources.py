@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
 
+from lvm_core.arrays import Ints
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.cutting import SPEAKER
@@ -15,6 +17,7 @@ from lvm_core.corpus.units import Document, Units, place
 from lvm_core.errors import InputError
 from lvm_core.formats.documents.transcripts import labels_in
 from lvm_core.formats.refi.cases import GROUP
+from lvm_core.formats.refi.offsets import check_overlap
 from lvm_core.formats.refi.project import QdaProject, QdaValue
 from lvm_core.importing.codebook_entries import unused_name
 from lvm_core.importing.documents import checked_split
@@ -93,33 +96,44 @@ def _originals(project: QdaProject) -> list[int]:
 
 def uncoded_corpus(project: QdaProject, language: str, progress: Progress) -> Corpus:
     """Every offset holds: wrapped lines are joined in place, and speakers' labels are only left out."""
-    documents, values = [], list(project.values)
+    # The first value that reaches a sentence stays: that of the shortest stretch, and lastly a label's.
+    documents, values = [], sorted(project.values, key=lambda value: value.end - value.start)
     for number, (name, text, *_) in enumerate(project.documents):
-        labels = labels_in(text)
-        documents.append(Document(name, unwrap_in_place(text), left_out=tuple(label[:2] for label in labels)))
-        for label, end in zip(labels, [*(label.start for label in labels[1:]), len(text)], strict=False):
+        labels, joined = labels_in(text), unwrap_in_place(text)
+        starts = [label.start for label in labels]
+        turns = (
+            joined[start : end - 1] for start, end in pairwise([0, *filter(None, starts), len(text) + 1])
+        )
+        documents.append(Document(name, "\n".join(turns), left_out=tuple(label[:2] for label in labels)))
+        for label, end in zip(labels, [*starts[1:], len(text)], strict=False):
             own = {SPEAKER: label.speaker, "time": label.time}
             values += [QdaValue(number, label.start, end, *value) for value in own.items() if value[1]]
     found = checked_split([Document(d.name, d.analysed) for d in documents], language, progress)
     sentences = Units(documents, found.document_of, found.starts, found.ends, found.ids)
-    if (count := len({value.variable for value in values}) * len(sentences)) > _MOST_VALUES:
+    return Corpus(
+        sentences, variables=_variables(values, sentences, project.name), language=language
+    ).with_parts()
+
+
+def _variables(values: list[QdaValue], sentences: Units, source: str) -> dict[str, list[str]]:
+    by_name = defaultdict(list)
+    for value in values:
+        by_name[value.variable].append(value)
+    if (count := len(by_name) * len(sentences)) > _MOST_VALUES:
         raise InputError(
-            f"{project.name}: sentences times variables make {count:,}, and the limit is {_MOST_VALUES:,}."
+            f"{source}: sentences times variables make {count:,}, and the limit is {_MOST_VALUES:,}."
         )
-    corpus = Corpus(
-        sentences, variables=_variables(values, sentences, len(project.values)), language=language
-    )
-    return corpus.with_parts()
-
-
-def _variables(values: list[QdaValue], sentences: Units, given: int) -> dict[str, list[str]]:
-    """The first `given` values are the project's own, and prevail. Among them, the shortest stretch does."""
-    variables = {name: [""] * len(sentences) for name in dict.fromkeys(value.variable for value in values)}
-    ordered = sorted(values[:given], key=lambda value: value.end - value.start) + values[given:]
-    ordered = list({value[:4]: value for value in reversed(ordered)}.values())[::-1]
-    documents, starts, ends = np.array([value[:3] for value in ordered], np.int64).reshape(-1, 3).T
-    numbers, rows = sentences.touching(place(documents, starts), place(documents, ends))
-    for number, row in zip(numbers.tolist(), rows.tolist(), strict=True):
-        own = variables[ordered[number].variable]
-        own[row] = own[row] or ordered[number].value
+    variables = {}
+    for name, own in by_name.items():
+        check_overlap(sentences, *(places := places_of(own)), source)
+        numbers, rows = sentences.touching(*places)
+        first = np.full(len(sentences), len(own))
+        np.minimum.at(first, rows, numbers)
+        variables[name] = np.array([*(value.value for value in own), ""], object)[first].tolist()
     return variables
+
+
+def places_of(stretches: Sequence[tuple]) -> tuple[Ints, Ints]:
+    """Of passages, values or memos, which all begin with the document, the start and the end."""
+    documents, starts, ends = np.array([stretch[:3] for stretch in stretches], np.int64).reshape(-1, 3).T
+    return place(documents, starts), place(documents, np.maximum(starts, ends))

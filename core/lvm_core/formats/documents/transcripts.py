@@ -179,7 +179,7 @@ def _without_front_matter(labels: list[re.Match[str]], text: str) -> list[re.Mat
     uses = Counter(label["speaker"] for label in labels)
     for number, label in enumerate(labels[:20]):
         value = text[label.end() : label.end() + 100].partition("\n")[0].strip()
-        is_unended = re.search(r"[0-9A-Za-zÀ-ӿ)]$", value) and len(value.split()) <= 6
+        is_unended = re.search(r"[0-9A-Za-zÀ-ӿ)]$", value) and len(value.split()) <= 6 and "?" not in value
         is_name = is_proper_name(value) and not value.isalpha()
         if _time(label) or not (is_unended and (is_name or uses[label["speaker"]] == 1)):
             return labels[number:]

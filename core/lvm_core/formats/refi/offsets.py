@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import Ints, bounds_of
+from lvm_core.corpus.units import Units
+from lvm_core.errors import InputError
 from lvm_core.formats.files import plain_line_ends
 
 
@@ -37,6 +39,7 @@ _ALL = [
     Counting(utf16, size, mark) for mark, size, utf16 in product((False, True), (None, 1, 2), (False, True))
 ]
 _SAMPLE = 200
+_ALWAYS_PLACED, _MOST_OVERLAP = 5_000_000, 100
 
 
 def best_counting(texts: Sequence[StoredText], origin: str) -> Counting:
@@ -74,3 +77,16 @@ def _fit(text: str, spans: Ints, exact: Ints) -> tuple[int, int]:
             whole += 1
             tight += not (text[start].isspace() or text[end - 1].isspace())
     return whole, tight
+
+
+def check_overlap(units: Units, lows: Ints, highs: Ints, source: str) -> None:
+    """A few lines of XML can lay a stretch over every unit, and each such pair takes memory."""
+    pairs = int(
+        (np.sort(units.lows).searchsorted(highs) - np.sort(units.highs).searchsorted(lows, "right"))
+        .clip(0)
+        .sum()
+    )
+    if pairs > (limit := max(_ALWAYS_PLACED, _MOST_OVERLAP * (len(units) + len(lows)))):
+        raise InputError(
+            f"{source}: its selections cover sentences {pairs:,} times, and the limit is {limit:,}."
+        )

@@ -20,6 +20,7 @@ from lvm_core.corpus.units import Document, Unit, Units, document_at, offset_at,
 from lvm_core.errors import InputError
 from lvm_core.formats.layers import INFORMED
 from lvm_core.formats.limits import check_code_cells
+from lvm_core.formats.refi.offsets import check_overlap
 from lvm_core.formats.refi.project import ORIGIN, QdaProject, Record
 from lvm_core.formats.refi.writing import code_guid
 from lvm_core.text.languages import LANGUAGES
@@ -29,6 +30,7 @@ VERSION = 2
 
 
 def record_text(corpus: Corpus) -> str:
+    """Without documents' earlier names, since people rename them to hide who spoke."""
     parts = corpus.units.parts
     fields = {
         "version": VERSION,
@@ -36,7 +38,7 @@ def record_text(corpus: Corpus) -> str:
         "unit": corpus.unit,
         "names": [document.name for document in parts.documents],
         "checksums": _checksums(parts.documents),
-        "edits": [[d.origin, d.left_out, d.splits, d.joins] for d in parts.documents],
+        "edits": [[d.left_out, d.splits, d.joins] for d in parts.documents],
         "ids": list(parts.ids),
         "spans": [own.tolist() for own in (parts.document_of, parts.starts, parts.ends)],
         "levels": parts.levels.tolist(),
@@ -46,7 +48,6 @@ def record_text(corpus: Corpus) -> str:
         "acts": {coder: b64encode(own.log.acts.tobytes()).decode() for coder, own in corpus.codings.items()},
         "memos": corpus.memos,
         "picks": sorted(corpus.picks),
-        "revisions": dict(corpus.revisions),
     }
     return json.dumps(fields, separators=(",", ":"), default=int)
 
@@ -59,7 +60,11 @@ def parse_record(text: str, project: QdaProject) -> Record | None:
             corpus = _uncoded(fields, project.documents)
             coders = fields["read" if version == 1 else "acts"]
             check_code_cells(project.name, len(corpus) * len(fields["codes"]) * len(coders))
-            corpus = _version_1(corpus, fields, project) if version == 1 else _version_2(corpus, fields)
+            corpus = (
+                _version_1(corpus, fields, project)
+                if version == 1
+                else _version_2(corpus, fields, project.name)
+            )
             ids = [category.id for category in corpus.categories]
             return Record(corpus, dict(zip(map(str, fields["codes"]), ids, strict=True)))
     except InputError:
@@ -89,12 +94,12 @@ def _uncoded(fields: dict, texts: Sequence[Document]) -> Corpus:
     _require(fields["checksums"] == _checksums(texts) and fields["language"] in LANGUAGES)
     documents = [Document(str(name), own.text) for name, own in zip(fields["names"], texts, strict=True)]
     _require(len({document.name for document in documents}) == len(documents))
-    for number, (origin, left_out, splits, joins) in enumerate(fields.get("edits", ())):
+    for number, (left_out, splits, joins) in enumerate(fields.get("edits", ())):
         name, text = documents[number][:2]
         stretches = with_stretches((), [(int(start), int(end)) for start, end in left_out])
         _require(all(0 <= start <= end <= len(text) for start, end in stretches))
         cuts = (tuple(sorted(map(int, offsets))) for offsets in (splits, joins))
-        documents[number] = Document(name, text, str(origin), stretches, *cuts)
+        documents[number] = Document(name, text, "", stretches, *cuts)
     document_of, starts, ends = np.array(fields["spans"], np.int64).reshape(3, -1)
     _require_within(documents, place(document_of, starts), place(document_of, ends))
     ids, levels = [*map(str, fields["ids"])], np.array(fields.get("levels", [0] * len(starts)), np.int8)
@@ -107,7 +112,7 @@ def _uncoded(fields: dict, texts: Sequence[Document]) -> Corpus:
     return Corpus(parts, variables=variables, language=fields["language"])
 
 
-def _version_2(corpus: Corpus, fields: dict) -> Corpus:
+def _version_2(corpus: Corpus, fields: dict, source: str) -> Corpus:
     corpus, categories = (
         corpus.with_parts(unit=Unit(fields["unit"])),
         (*map(category_from_json, fields["categories"]),),
@@ -126,6 +131,7 @@ def _version_2(corpus: Corpus, fields: dict) -> Corpus:
             np.all((acts["kind"] >= 0) & (acts["kind"] <= WITHDRAW) & (acts["informed"].view(np.uint8) < 2))
         )
         _require(np.all((acts["kind"] == 0) | np.isin(acts["category"], [*ids])))
+        check_overlap(corpus.units, acts["low"], acts["high"], source)
         codings[coder] = Coding.from_log(Log().extended(acts), corpus.units, categories)
     memos = tuple(
         Memo(str(text), document, int(start), int(end), category, str(coder))
@@ -144,7 +150,6 @@ def _version_2(corpus: Corpus, fields: dict) -> Corpus:
         codings=codings,
         memos=memos,
         picks=frozenset((low, high) for low, high in picks.tolist()),
-        revisions={key: tuple(map(int, stamps)) for key, stamps in fields["revisions"].items()},
     )
 
 
