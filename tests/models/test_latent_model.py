@@ -1,15 +1,18 @@
 import subprocess
 import sys
 from dataclasses import replace
+from hashlib import blake2b
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lvm_core.arrays import MISSING
 from lvm_core.corpus.codebook import codebook_of
 from lvm_core.errors import InputError
 from lvm_core.formats.model_file import model_from_bytes, model_to_bytes, write_model
-from lvm_core.models.fingerprints import among
+from lvm_core.models.fingerprints import among, fingerprints
 from lvm_core.models.latent import variational, warm_up
 from lvm_core.models.settings import IgnoredWord, ModelSettings
 from lvm_core.models.training import train
@@ -148,3 +151,9 @@ def test_a_saved_model_predicts_without_numba_or_scikit_learn(tmp_path):
         "assert not {'numba', 'sklearn', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "m.lvm"], check=True)
+
+
+@given(st.text(st.characters(max_codepoint=130)) | st.text())
+def test_a_fingerprint_is_what_stored_models_hold(text):
+    plain = "".join(text.casefold().split()).encode("utf-8", "surrogatepass")
+    assert fingerprints([text]).tobytes() == blake2b(plain, digest_size=8).digest()

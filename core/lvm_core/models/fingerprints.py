@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from itertools import chain
 
 import numpy as np
 
@@ -11,15 +10,22 @@ from lvm_core.corpus.corpus import Units
 from lvm_core.models.model import CHUNK
 from lvm_core.progress import SILENT, Progress
 
+_LOWER_CASE = bytes(range(256)).lower()
+_SPACES = bytes(code for code in range(128) if chr(code).isspace())
+
 
 def fingerprints(texts: Sequence[str], progress: Progress = SILENT) -> Ints:
     """A 64-bit hash of each text, the same on every machine, whatever its letter case and spacing."""
-    chunks = (texts[chunk] for chunk in progress.chunks(len(texts), CHUNK))
-    plain = (
-        "".join(text.casefold().split()).encode("utf-8", "surrogatepass")
-        for text in chain.from_iterable(chunks)
-    )
-    return np.frombuffer(b"".join([blake2b(text, digest_size=8).digest() for text in plain]), "<u8")
+    digests = []
+    for chunk in progress.chunks(len(texts), CHUNK):
+        digests += [blake2b(_plain(text), digest_size=8).digest() for text in texts[chunk]]
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def _plain(text: str) -> bytes:
+    if text.isascii():  # The same result in half the time.
+        return text.encode().translate(_LOWER_CASE, _SPACES)
+    return "".join(text.casefold().split()).encode("utf-8", "surrogatepass")
 
 
 def document_fingerprints(units: Units, rows: Ints) -> Ints:

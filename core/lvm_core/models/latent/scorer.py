@@ -9,19 +9,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Floats, Ints
+from lvm_core.arrays import Floats, Ints, Mask
 from lvm_core.models.explanation import Explanation
 from lvm_core.models.latent.counts import Counts, Prior, Tempering, log_misses, word_probabilities
 from lvm_core.models.latent.priors import CONCENTRATION
 from lvm_core.models.latent.seeds import Seeds
 from lvm_core.models.latent.tokens import (
     NO_PAIR,
+    SLOTS,
     UNSEEN,
     Forms,
     Reader,
     Tokens,
     join_pairs,
     pair_keys,
+    slots_of_keys,
     split_pairs,
 )
 from lvm_core.models.model import WordScorer
@@ -102,10 +104,18 @@ class LatentScorer(WordScorer):
 
     def _read(self, texts: Sequence[str]) -> tuple[Tokens, Ints, Ints]:
         words, starts, ends, bounds = self._reader.read(texts)
-        keys = pair_keys(words, bounds)
-        pairs = self.pairs.searchsorted(keys, "right") - 1
-        pairs *= self.pairs.take(pairs) == keys
+        keys, pairs = pair_keys(words, bounds), np.zeros(len(words), np.int64)
+        # Most pairs are new, and a filter spares them the search.
+        maybe = self._pair_filter.take(slots_of_keys(keys)).nonzero()[0]
+        found = self.pairs.searchsorted(keys[maybe], "right") - 1
+        pairs[maybe] = found * (self.pairs.take(found) == keys[maybe])
         return Tokens(words, pairs, bounds), starts, ends
+
+    @cached_property
+    def _pair_filter(self) -> Mask:
+        taken = np.zeros(SLOTS, bool)
+        taken[slots_of_keys(self.pairs[1:])] = True
+        return taken
 
     def _table_rows(self, tokens: Tokens) -> Ints:
         return np.where(tokens.pairs, len(self.stems) + tokens.pairs, tokens.words)

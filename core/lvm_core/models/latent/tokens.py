@@ -14,6 +14,7 @@ from lvm_core.text.words import Scan
 STOP_WORD, UNSEEN = -1, 0
 NO_PAIR = 0
 _SLOT_BITS = 18
+SLOTS = 1 << _SLOT_BITS
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -59,8 +60,8 @@ class Forms:
     """The numbers of recently met forms, by their hashes. A form that shares a slot pushes the other out."""
 
     def __init__(self, hashes: Ints | None = None, numbers: Ints | None = None) -> None:
-        self._hashes = np.zeros(1 << _SLOT_BITS, np.uint64) if hashes is None else hashes
-        self._numbers = np.zeros(1 << _SLOT_BITS, np.int32) if numbers is None else numbers
+        self._hashes = np.zeros(SLOTS, np.uint64) if hashes is None else hashes
+        self._numbers = np.zeros(SLOTS, np.int32) if numbers is None else numbers
         self._lock = threading.Lock()
 
     def look_up(self, hashes: Ints) -> tuple[Ints, Ints]:
@@ -108,6 +109,10 @@ class Reader:
 
 def _slots(hashes: Ints) -> Ints:
     return (hashes >> (64 - _SLOT_BITS)).view(np.int64)
+
+
+def slots_of_keys(keys: Ints) -> Ints:
+    return _slots(keys.view(np.uint64) * _MIXER)
 
 
 def stems_for(settings: ModelSettings) -> Stems:

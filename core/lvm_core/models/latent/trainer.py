@@ -70,7 +70,9 @@ class LatentTrainer:
     def _read(self, training: TrainingSet, learned: Ints) -> tuple[Vocabulary, Tokens, Seeds]:
         """The words of the rows to be learned from and of the codebook, numbered afresh."""
         known, numbers = self._vocabulary.stems, self._numbers
-        uses = np.bincount(self._tokens.take(training.rows).words, minlength=len(known))
+        uses = np.zeros(len(known))
+        if any(category.definition or category.examples for category in training.categories):
+            uses += np.bincount(self._tokens.take(training.rows).words, minlength=len(known))
         counts = prior_counts(
             training.categories,
             training.learnable,
