@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import xlsxwriter
 
@@ -51,3 +53,24 @@ def codes():
         }
 
     return spelled
+
+
+@pytest.fixture(scope="session")
+def case():
+    """Call it with the name of a model-written file that imitates what researchers bring."""
+    return (Path(__file__).parent / "cases").joinpath
+
+
+@pytest.fixture(scope="session")
+def marked():
+    """Call it with a corpus for each passage's (coder, category, text), sorted."""
+
+    def listed(corpus):
+        names = {category.id: category.name for category in corpus.categories}
+        return sorted(
+            (coder, names[own.category], corpus.units.documents[own.document].text[own.start : own.end])
+            for coder in corpus.codings
+            for own in corpus.passages(coder)
+        )
+
+    return listed

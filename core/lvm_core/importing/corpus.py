@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lvm_core.corpus.codebook import Codebook, name_key
+from lvm_core.corpus.copies.merge import merge_copies
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.units import Unit, Units
 from lvm_core.errors import InputError
@@ -136,20 +137,20 @@ def _read_all(
     codebook: Codebook = read_codebook(options.codebook, options.encoding) if options.codebook else ()
     plans = plan_tables(progress.between(0, 0.2).over(sources.tables), options, codebook)
     tables = sort_tables(plans, sources.optional, options, summary, keeps_codes)
-    saved, codebooks = dict(sources.saved), sources.codebooks | tables.codebooks
-    summary.read += [f"{name}: {counted(len(own), own.unit_name)}." for name, own in saved.items()]
+    codebooks = sources.codebooks | tables.codebooks
+    summary.read += [f"{name}: {counted(len(own), own.unit_name)}." for name, own in sources.saved.items()]
     summary.read += [
         f"{name}: a codebook of {counted(len(own), 'category')}." for name, own in codebooks.items()
     ]
-    if saved and not (len(known) or known.categories):
-        known = saved.pop(next(iter(saved)))  # Its categories keep their ids, and with them their colours.
+    for name, corpus in sources.saved.items():
+        known = _merged(known, corpus, name) if len(known) or known.categories else corpus
     assembly = Assembly(
         known, _language(sources, tables.with_texts, options, known, summary), summary, keeps_codes
     )
     assembly.codebook, builder = codebook, assembly.builder
     for categories in codebook, *codebooks.values():
         builder.add_categories(categories)
-    corpora = dict(saved)
+    corpora = {}
     for project in sources.projects:
         corpora[project.name] = project_corpus(
             project, options, assembly.language, summary, progress.between(0.2, 0.4)
@@ -175,6 +176,18 @@ def _read_all(
             f"To leave “{name}” out of coding and shares, add {Answer('', 'leave_out_speaker', [name])}."
         )
     return assembly
+
+
+def _merged(ours: Corpus, theirs: Corpus, source: str) -> Corpus:
+    """Two projects merge by identity, so that a renamed category stays one."""
+    merged = merge_copies(ours, theirs, {})
+    if merged.conflicts:
+        shown = [f"\n    {own.subject}: {own.ours}; or {own.theirs}" for own in merged.conflicts[:20]]
+        raise InputError(
+            f"{source}: the copies have {counted(len(merged.conflicts), 'conflict')}. Merge them in the "
+            f"window, where you can choose.{''.join(shown)}"
+        )
+    return merged.corpus
 
 
 def _language(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import StrEnum
+from functools import lru_cache
 
 
 class Role(StrEnum):
@@ -84,6 +85,7 @@ OWN_HEADINGS = frozenset([*(names[0] for names in HEADINGS.values()), *HEADINGS[
 """Those that a variable or a category cannot bear in a table that is written here."""
 
 
+@lru_cache(4096)
 def heading_key(heading: str) -> str:
     """What the spellings of one heading have in common, such as "Sentence ID" and "sentence_id"."""
     return re.sub(r"[\s_.\-]+", " ", unicodedata.normalize("NFKC", heading)).strip().casefold()

@@ -43,7 +43,7 @@ def find_header(rows: Sequence[Cells], expected: Collection[str]) -> Header:
             headings[number] = below[number]
         return Header(headings, start, stop + 1, wordings)
     extra = _qualtrics_rows(headings, rows[stop : stop + 2])
-    is_worded = extra and not rows[stop][0].startswith(_IMPORT_ID)
+    is_worded = extra and not rows[stop][0].lstrip().startswith(_IMPORT_ID)
     return Header(headings, start, stop + extra, _spaced(rows[stop]) if is_worded else [])
 
 
@@ -87,10 +87,10 @@ def _spanned(headings: Cells, below: Cells) -> set[int]:
 def _qualtrics_rows(headings: Cells, below: Sequence[Cells]) -> int:
     """Qualtrics gives the wording of each question below its name, and in CSV a row of ids below that."""
     for number, row in enumerate(below, 1):
-        if row[0].startswith(_IMPORT_ID):
+        if row[0].lstrip().startswith(_IMPORT_ID):
             return number
     pairs = (pair for row in below[:1] for pair in zip(headings, row, strict=False))
-    return int(any(pair in (("StartDate", "Start Date"), ("ResponseId", "Response ID")) for pair in pairs))
+    return int(any(_letters(a) == _letters(b) in ("startdate", "responseid") and a != b for a, b in pairs))
 
 
 def has_labels_in_first_row(columns: Sequence[Column]) -> bool:

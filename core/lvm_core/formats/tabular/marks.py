@@ -24,12 +24,13 @@ _TICKS = {"✓", "✔", "☑", "✅"}
 _CROSSES = {"x", "×", "✗", "✘", "☒", "❌"}
 _YES = "yes, y, true, ja, wahr, oui, vrai, sí, si, sì, sim, verdadero, vero, waar"
 _NO = "no, n, false, nein, falsch, non, faux, não, nee, nej, falso, onwaar, ☐"
-_TICKED = ("checked", "selected", "mentioned", "quoted")
+_UNTICKED = {
+    no + word: word for word in ("checked", "selected", "mentioned", "quoted") for no in ("not ", "un")
+}
 _WORDS = {
     **dict.fromkeys(_YES.split(", "), YES),
     **dict.fromkeys(_NO.split(", "), NO),
-    **dict.fromkeys(_TICKED, YES),
-    **dict.fromkeys([f"{no}{word}" for word in _TICKED for no in ("not ", "un")], NO),
+    **dict.fromkeys(_UNTICKED, NO),
     **dict.fromkeys(_TICKS | _CROSSES, YES),
     **dict.fromkeys(["na", "n/a", "<na>", "nan", "null", ".", *map(str.casefold, ERROR_VALUES)], MISSING),
     **dict.fromkeys(["", "-", "–", "—"], BLANK),
@@ -56,6 +57,7 @@ def marks_of(column: Column) -> Codes:
     # Beside a tick a cross may mean no, and beside a Y an X may be a name.
     doubtful = _CROSSES if {*words} & {*_TICKS, "y"} else ()
     letters = {"t": YES, "f": NO} if {"t", "f"} <= {*words} else {}
+    letters |= {_UNTICKED[word]: YES for word in words if word in _UNTICKED}
     return np.array([ODD if word in doubtful else letters.get(word, _mark(word)) for word in words], np.int8)
 
 

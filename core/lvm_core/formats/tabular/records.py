@@ -1,6 +1,7 @@
 """The raw rows of JSON Lines and JSON files, such as the exports of doccano and Label Studio."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -83,7 +84,8 @@ def _flat_fields(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _records(text: str, name: str, progress: Progress) -> Iterator[Any]:
-    """JSON Lines, or one array."""
+    """JSON Lines, or one array. A language model puts fences around either."""
+    text = re.sub(r"\A\s*```\w*|```\s*\Z", "", text) if "```" in text[:100] else text
     decoder, position, reported = json.JSONDecoder(strict=False), 0, -_CHARACTERS_A_REPORT
     while True:
         while position < len(text) and (text[position].isspace() or text[position] in "[],\ufeff"):

@@ -19,13 +19,17 @@ from lvm_core.progress import Progress
 SEPARATORS = ",;\t|"
 
 _SAMPLE_LINES = 200
+_SPACED_QUOTE = re.compile(rb' "(?<=[,;\t| ] ")[^",;\t|\r\n]')
+"""Spaces after a separator are skipped only where this occurs. Elsewhere a passage's offsets count them."""
 
 
 def separated_sheet(
     path: Path, encoding: str | None, is_heading: Callable[[str], bool], progress: Progress
 ) -> Sheet:
-    encoding = encoding or detect_encoding(path.read_bytes(), path.name)
-    rows = _separated_rows(path, encoding, is_heading, progress)
+    data = path.read_bytes()
+    encoding = encoding or detect_encoding(data, path.name)
+    is_spaced = _SPACED_QUOTE.search(data.replace(b"\0", b"")) is not None
+    rows = _separated_rows(path, encoding, is_spaced, is_heading, progress)
     return Sheet(path.name, path.stem, rows, "line", _unguarded, encoding)
 
 
@@ -34,7 +38,7 @@ def _unguarded(cells: Sequence[str]) -> list[str]:
 
 
 def _separated_rows(
-    path: Path, encoding: str, is_heading: Callable[[str], bool], progress: Progress
+    path: Path, encoding: str, is_spaced: bool, is_heading: Callable[[str], bool], progress: Progress
 ) -> Iterator[Row]:
     csv.field_size_limit(MAX_FILE_BYTES)
     size = path.stat().st_size
@@ -42,7 +46,7 @@ def _separated_rows(
         file = io.TextIOWrapper(raw, encoding, newline="")
         sample = list(islice(_lines(file), _SAMPLE_LINES))
         separator = _separator(sample, is_heading, "," if path.suffix.lower() == ".csv" else "\t")
-        rows = _cells(file, separator, path.name) if separator else _single_cells(list(_lines(file)))
+        rows = _cells(file, separator, is_spaced, path.name) if separator else _single_cells(list(_lines(file)))
         for number, row in enumerate(rows):
             if number == 0 and separator and _lacks_first_heading(sample, separator):
                 row[1].insert(0, "")
@@ -90,13 +94,10 @@ def _is_prose(lines: list[str], separator: str) -> bool:
     return is_spaced and len("".join(lines).split()) >= 2 * (len(later) + len(lines))
 
 
-def _cells(file: TextIO, separator: str, name: str) -> Iterator[Row]:
+def _cells(file: TextIO, separator: str, is_spaced: bool, name: str) -> Iterator[Row]:
     """Tab-separated files often have no quoting, so that a quotation mark is part of the text."""
     quoted = separator != "\t" or _is_quoted(_lines(file), separator)
     quote = '"' if quoted else None
-    # Unless spaces follow the separators, one at the start of a text counts in the offsets of passages.
-    spaced = re.compile(rf'{re.escape(separator)} +"[^"{separator}\r\n]')
-    is_spaced = any(spaced.search(line) for line in _lines(file) if f'{separator} "' in line)
     reader = csv.reader(
         _lines(file), delimiter=separator, quotechar=quote, skipinitialspace=is_spaced, strict=True
     )

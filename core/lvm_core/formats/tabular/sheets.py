@@ -30,7 +30,7 @@ class Sheet(NamedTuple):
 
 
 def stripped(cells: Sequence[str]) -> list[str]:
-    return [plain_line_ends(cell).strip().strip(_PADDING) for cell in cells]
+    return [(plain_line_ends(cell) if "\r" in cell else cell).strip().strip(_PADDING) for cell in cells]
 
 
 def as_text(value: Any) -> str:

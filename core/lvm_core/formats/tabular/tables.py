@@ -118,8 +118,10 @@ def read_tables(
 
 
 def _table_of(sheet: Sheet, expected: Collection[str]) -> SourceTable | None:
-    rows = (row for row in sheet.rows if any(map(str.strip, row[1])) and not _is_markup(row[1]))
+    rows = (row for row in sheet.rows if any(map(str.strip, row[1])))
     top = list(islice(rows, ROWS_SEARCHED_FOR_HEADER))
+    if any(_is_markup(cells) for _, cells in top):
+        top, rows = [row for row in top if not _is_markup(row[1])], (r for r in rows if not _is_markup(r[1]))
     if not top:
         return None
     searched = top if top[0][0] else top[:1]  # A row numbered 0 holds the names of a file's fields.

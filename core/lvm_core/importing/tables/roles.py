@@ -14,6 +14,7 @@ from lvm_core.formats.tabular.headings import (
     BOOKKEEPING,
     CODE_LISTS,
     HEADINGS,
+    HIGHLIGHTS,
     NOTES,
     OFFSETS,
     ONE_CODE,
@@ -202,11 +203,16 @@ def _offsets(table: SourceTable, rest: Sequence[Column], roles: Mapping[str, Rol
         for column in rest
         if heading_key(column.name) in headings
     }
-    if len(found) < 2 or not all(re.fullmatch(r"\d{0,9}", v) for c in found.values() for v in c.values[:20]):
+    values = [value for column in found.values() for value in column.values[:20] if value]
+    if len(found) < 2 or 2 * sum(value.isdecimal() for value in values) < len(values):
         return {}
     if text := next((column for column in table.columns if roles.get(column.name) == Role.TEXT), None):
         cells = zip(*(column.cells(slice(_SAMPLE)) for column in (*found.values(), text)), strict=True)
-        spans = [(int(a), int(b), len(own)) for a, b, own in cells if a.isdecimal() and b.isdecimal()]
+        spans = [
+            (int(a), int(b), len(own))
+            for a, b, own in cells
+            if (a + b).isdecimal() and a and b and len(a + b) < 20
+        ]
         fit = sum(start < end and (end <= size or abs(end - start - size) < 3) for start, end, size in spans)
         if fit <= 0.9 * len(spans) or not any(end > 3 for _, end, _ in spans):
             return {}
@@ -241,6 +247,8 @@ def _code_roles(
         return {column.name: Role.CATEGORY for column in rest if name_key(column.name) in scored}
     rest = [column for column in rest if not is_no_code(column, table, taken)]
     coded = [column for column in rest if holds_codes(column)]
+    if _marks_passages(table, rest, taken):
+        coded = []
     roles = {column.name: Role.CATEGORY for column in coded}
     others = [column for column in rest if column not in coded]
     questions = [name for name, role in taken.items() if role == Role.TEXT]
@@ -253,6 +261,15 @@ def _code_roles(
     if options.categories:
         return {name: role for name, role in roles.items() if role != Role.CATEGORY}
     return roles | dict.fromkeys(_unused_categories(table, rest, {**taken, **roles}), Role.CATEGORY)
+
+
+def _marks_passages(table: SourceTable, rest: Sequence[Column], roles: Mapping[str, Role]) -> bool:
+    """Where a column names each passage's code, another of yes and no says something else."""
+    is_quoted = any(heading_key(name) in HIGHLIGHTS for name, role in roles.items() if role == Role.TEXT)
+    lists = [column for column in rest if _is_listing(column) and has_words(column)]
+    has_spans = any(span for c in lists for value in c.values[:20] for _, span in codes_in(value) or ())
+    is_tagged = is_quoted and any(heading_key(c.name) in ("tag", "code") for c in lists)
+    return has_spans or is_tagged or bool(lists and _offsets(table, table.columns, roles))
 
 
 def is_no_code(column: Column, table: SourceTable, roles: Mapping[str, Role]) -> bool:
