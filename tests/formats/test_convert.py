@@ -1,5 +1,9 @@
 import pytest
 
+from lvm_core.exporting.corpus import write_corpus
+from lvm_core.study.edits.codebook import rename_category
+from lvm_core.study.project import Project
+
 TABLE = "Title\nid;coder;body;female;a\n1;A;=One;1;x\n2;A;Two;0;\n"
 
 
@@ -31,3 +35,19 @@ def test_bad_outputs_are_refused_and_inputs_kept(lvm, save, tmp_path):
         status, _, remarks = lvm("convert", source, "--out", out)
         assert (status, message in remarks) == (2, True)
     assert [file.read_bytes() for file in tmp_path.rglob("*.*")] == [b"text\nOne\n"]
+
+
+def test_the_interviewer_is_offered_and_left_out(lvm, case, tmp_path):
+    command = "convert", case("interview.txt"), "--unit", "turn", "--out", tmp_path / "out.csv"
+    assert "--leave-out-speaker Interviewer" in lvm(*command)[2]
+    assert "out.csv: 2 turns" in lvm(*command, "--leave-out-speaker", "interviewer")[2]
+    assert "The speakers are: Interviewer, Respondent" in lvm(*command, "--leave-out-speaker", "Eve")[2]
+
+
+def test_copies_of_a_project_merge_by_identity(read, codes, tmp_path):
+    ours = read("id,text,coder,care\n1,One,Ann,1\n").corpus
+    theirs = rename_category(0, "kindness").change(Project(read("id,text,coder,care\n1,One,Bob,0\n").corpus)).corpus
+    for name, corpus in ("ours", ours), ("theirs", theirs):
+        write_corpus(tmp_path / f"{name}.lvmproj", corpus)
+    merged = read(tmp_path / "ours.lvmproj", tmp_path / "theirs.lvmproj").corpus
+    assert [list(own.values()) for own in codes(merged).values()] == [["1"], ["0"]]

@@ -91,3 +91,17 @@ def test_a_stray_cell_is_named_before_the_sheet_is_read(read, case, tmp_path):
         archive.writestr("content.xml", f"<table:table><table:table-row>{cell}</table:table-row>{far}")
     with pytest.raises(InputError, match="the cell CV100000 is filled"):
         read(tmp_path / "a.ods")
+
+
+@pytest.mark.parametrize(
+    ("limit", "name", "content"),
+    [
+        ("importing.tables.stretches.MAX_PASSAGE_PIECES", "b.csv", "document,category,start,end\na,x,0,90\n"),
+        ("formats.tabular.records.MAX_PACKED_CELLS", "b.jsonl", "".join(f'{{"k{n}": 1}}' for n in range(20))),
+    ],
+    ids=["passages", "fields"],
+)
+def test_a_small_file_that_would_unfold_past_a_limit(limit, name, content, read, save, case, monkeypatch):
+    monkeypatch.setattr(f"lvm_core.{limit}", 2)
+    with pytest.raises(InputError, match=r"b\.\w+: its .* 2\b"):
+        read(case("a.txt"), save(name, content))

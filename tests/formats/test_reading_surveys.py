@@ -76,6 +76,6 @@ def test_labels_and_missing_values(suffix, read, codes, tmp_path):
 def test_a_statistical_file_past_the_limit_or_damaged(read, case, save, monkeypatch):
     with pytest.raises(InputError, match=r"a\.sav: the SPSS or Stata file cannot be read"):
         read(save("a.sav", "text\nOne\n"))
-    monkeypatch.setattr("lvm_core.formats.tabular.statistical.MAX_STATISTICAL_CELLS", 9)
+    monkeypatch.setattr("lvm_core.formats.tabular.statistical.MAX_PACKED_CELLS", 9)
     with pytest.raises(InputError, match="more than 9 cells"):
         read(case("answers.dta"))

@@ -80,3 +80,12 @@ def test_a_language_model_gets_no_codes_and_comes_back_as_a_coder(answer, lvm, r
     assert records == [{"id": "1", "text": "One"}, {"id": "3", "text": "Three"}]
     back = read(save("answer.csv", answer), known=read(coded).corpus).corpus
     assert codes(back)["model:m"] == {"care": "1.0", "fair": "0.0"}
+
+
+def test_a_workbook_keeps_the_tree(read, save, tmp_path):
+    book = save(
+        "book.csv", "category,definition,parent,one of\nvalues,,,\ncare,Kind,values,v\nfair,,values,v\n"
+    )
+    corpus = read("text,care,fair\nOne,1,0\nTwo,0,1\n", codebook=book).corpus
+    write_corpus(tmp_path / "out.xlsx", corpus)
+    assert read(tmp_path / "out.xlsx").corpus.categories == corpus.categories

@@ -149,3 +149,31 @@ def test_the_public_corpus_opens_as_a_project(window, settle, monkeypatch, tmp_p
     window.workspace.requested.emit("public_corpus")
     settle()
     assert window.workspace.corpus.units.texts == ["One"]
+
+
+def test_a_doubt_is_a_question_and_its_answer_can_be_taken_back(start, finish, settle):
+    dialog = start({"a.csv": "id,text,person,a\n1,One,ann,1\n1,One,bob,0\n"})
+    for take_back in True, False:
+        assert dialog.questions.isVisible() and not dialog.import_button.isEnabled()
+        next(own for own in dialog.questions.buttons if "names the coder" in own.text()).click()
+        settle()
+        assert not dialog.questions.isVisible()
+        if take_back:
+            dialog.ask_again.click()
+            settle()
+    assert list(finish(dialog).codings) == ["ann", "bob"]
+
+
+def test_the_unit_and_the_interviewer(start, finish, settle):
+    talk = "Interviewer: What matters?\nAnn: Pay. And rest.\nInterviewer: Why?\nAnn: I am tired.\n"
+    dialog = start({"talk.txt": talk})
+    pick(dialog.unit, "turn")
+    dialog.speakers[0].click()
+    assert finish(dialog).units.texts == ["Pay. And rest.", "I am tired."]
+
+
+def test_variables_alone_show_one_figure(start, load):
+    load("document,text,a\nd,One,1\n")
+    dialog = start({"people.csv": "document,age,job\nd,34,works in a shop\n"}, add=True)
+    shown = [(number.text(), noun.text()) for number, noun in dialog.outcome.figures if number.isVisible()]
+    assert shown == [("+2", "variables")]

@@ -12,6 +12,7 @@ from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.coding import is_model
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.cutting import QUESTION, SPEAKER, values_of
+from lvm_core.exporting.codebook import codebook_table
 from lvm_core.exporting.passages_table import HEADER as PASSAGES_HEADER
 from lvm_core.exporting.passages_table import has_marked_words, passage_rows
 from lvm_core.formats.layers import layers_of
@@ -33,14 +34,16 @@ from lvm_core.identifiers import identifier_kind
 from lvm_core.progress import SILENT, Progress
 
 DECIMALS = 6
-_SAMPLE = 2000
+_SAMPLE = 300
 _CELLS_A_CHUNK = 50_000
 
 
 def write_coded_table(path: Path, corpus: Corpus, progress: Progress = SILENT) -> None:
     """A workbook also has the codebook and the passages, where they say more than the codes do."""
     sheets: dict[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]] = {}
-    if path.suffix.lower() == ".xlsx":  # noqa: SIM102
+    if path.suffix.lower() == ".xlsx":
+        if any(c.definition or c.examples or c.one_of or c.parent is not None for c in corpus.categories):
+            sheets["Codebook"] = codebook_table(corpus.categories)
         if has_marked_words(corpus):
             sheets["Passages"] = PASSAGES_HEADER, passage_rows(corpus)
             corpus = replace(corpus, memos=tuple(memo for memo in corpus.memos if memo.category is None))

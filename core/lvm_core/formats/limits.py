@@ -9,8 +9,10 @@ MAX_FILE_BYTES = 1000 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_SENTENCE_LENGTH = 50_000
 MAX_COLUMNS = 2000
-MAX_STATISTICAL_CELLS = 20_000_000
-"""Of an SPSS or Stata file, which may be packed."""
+MAX_PACKED_CELLS = 20_000_000
+"""Of an SPSS, Stata or JSON file, which can hold many more cells than bytes."""
+MAX_PASSAGE_PIECES = 5_000_000
+"""Each passage counts once for every unit that it covers."""
 MAX_LISTED_CATEGORIES = 1000
 MAX_CODE_CELLS = 1_000_000_000
 """Units times categories times coders."""

@@ -106,15 +106,13 @@ def _first_units(corpus: Corpus, known: Corpus) -> str:
     codes = [_codes(corpus.categories, codings, number) for number in rows]
     parts: list[str] = []
     last, voices = None, values_of(corpus.variables, SPEAKER) or values_of(corpus.variables, QUESTION)
+    of_turns = (SPEAKER, QUESTION, "time", "turn")
+    shown_variables = [entry for entry in corpus.variables.items() if entry[0].casefold() not in of_turns]
     for number, said in zip(rows, codes, strict=True):
         name, text = units.documents[units.document_of[number]].name, units.texts[number]
         if name != last and (name != units.ids[number] or corpus.variables):
-            about = " · ".join(
-                filter(
-                    None,
-                    [name, *(values[number] for values in corpus.variables.values() if values is not voices)],
-                )
-            )
+            own = [f"{key} {values[number]}" for key, values in shown_variables if values[number]]
+            about = " · ".join([name, *own])
             style = f"{muted};font-weight:600;margin:{12 * bool(parts)}px 0 0"
             parts.append(f"<p style='{style}'>{escape(about[:150])}</p>")
         last, shown = name, escape(text[:_LONGEST_SHOWN]) + "…" * (len(text) > _LONGEST_SHOWN)

@@ -8,7 +8,7 @@ from typing import Any
 
 from lvm_core.errors import InputError
 from lvm_core.formats.files import decode, detect_encoding
-from lvm_core.formats.limits import MAX_COLUMNS
+from lvm_core.formats.limits import MAX_COLUMNS, MAX_PACKED_CELLS
 from lvm_core.formats.tabular.marks import NULL
 from lvm_core.formats.tabular.sheets import Row, Sheet, as_text
 from lvm_core.progress import Progress
@@ -40,6 +40,11 @@ def _record_rows(text: str, name: str, progress: Progress) -> Iterator[Row]:
                     f"{name}, record {number}: there are more than {MAX_COLUMNS:,} different fields."
                 )
             rows.append((number, fields))
+    if len(rows) * len(positions) > max(MAX_PACKED_CELLS, 10 * sum(len(fields) for _, fields in rows)):
+        raise InputError(
+            f"{name}: its {len(positions):,} different fields would make a table of more than "
+            f"{MAX_PACKED_CELLS:,} cells, most of them empty. List each record's codes in one field."
+        )
     yield 0, list(positions)
     for number, fields in rows:
         yield number, [fields.get(key, "") for key in positions]

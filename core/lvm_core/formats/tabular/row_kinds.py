@@ -6,7 +6,7 @@ from itertools import islice
 from lvm_core.corpus.units import Unit
 from lvm_core.text.sentences import find_sentences
 
-_SAMPLE, _LONGEST = 100, 2000
+_SAMPLE, _LONGEST, _MOST_TURNS = 100, 600, 2000
 
 
 def share_of_several_sentences(texts: Sequence[str], language: str) -> float:
@@ -19,8 +19,8 @@ def kind_of_rows(
     several: float, are_documents: bool, speakers: Sequence[str] | None, has_questions: bool
 ) -> Unit:
     """`several` is the share of the texts that have more than one sentence."""
-    changes = sum(map(str.__ne__, speakers[:_LONGEST], speakers[1:_LONGEST])) if speakers else 0
-    if has_questions or (speakers and not are_documents and changes > 0.6 * min(len(speakers), _LONGEST)):
+    changes = sum(map(str.__ne__, speakers[:_MOST_TURNS], speakers[1:_MOST_TURNS])) if speakers else 0
+    if has_questions or (speakers and not are_documents and changes > 0.6 * min(len(speakers), _MOST_TURNS)):
         return Unit.TURN
     if several <= 0.5:
         return Unit.SENTENCE

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -46,21 +46,23 @@ def _separated_rows(
         file = io.TextIOWrapper(raw, encoding, newline="")
         sample = list(islice(_lines(file), _SAMPLE_LINES))
         separator = _separator(sample, is_heading, "," if path.suffix.lower() == ".csv" else "\t")
-        rows = _cells(file, separator, is_spaced, path.name) if separator else _single_cells(list(_lines(file)))
-        for number, row in enumerate(rows):
-            if number == 0 and separator and _lacks_first_heading(sample, separator):
-                row[1].insert(0, "")
-            if number % ROWS_A_REPORT == 0:
-                progress(raw.tell() / size, f"Reading {path.name}")
-            yield row
+        rows = (
+            _cells(file, separator, is_spaced, path.name) if separator else _single_cells(list(_lines(file)))
+        )
+        if separator and _lacks_first_heading(sample, separator):
+            line, headings = next(rows)
+            yield line, ["", *headings]
+        for first in rows:
+            progress(raw.tell() / size, f"Reading {path.name}")
+            yield first
+            yield from islice(rows, ROWS_A_REPORT)
 
 
 def _lines(file: TextIO) -> Iterator[str]:
     """From the start, without the byte-order mark."""
     file.seek(0)
-    if first := file.readline():
-        yield first.removeprefix("\ufeff")
-    yield from iter(file.readline, "")
+    first = file.readline()
+    return chain([first.removeprefix("\ufeff")] * bool(first), iter(file.readline, ""))
 
 
 def _separator(sample: list[str], is_heading: Callable[[str], bool], usual: str) -> str | None:
@@ -83,8 +85,8 @@ def _separator(sample: list[str], is_heading: Callable[[str], bool], usual: str)
 
 def _lacks_first_heading(sample: list[str], separator: str) -> bool:
     """R's write.table numbers the rows, and gives that column no heading."""
-    header, *rows = islice(csv.reader(sample, delimiter=separator), 2)
-    return bool(rows) and len(rows[0]) == len(header) + 1 and re.match(r'"\d+"', sample[1]) is not None
+    rows = [*islice(csv.reader(sample, delimiter=separator), 2)]
+    return len(rows) == 2 and len(rows[1]) == len(rows[0]) + 1 and re.match(r'"\d+"', sample[1]) is not None
 
 
 def _is_prose(lines: list[str], separator: str) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from lvm_core.errors import InputError
-from lvm_core.formats.limits import MAX_STATISTICAL_CELLS
+from lvm_core.formats.limits import MAX_PACKED_CELLS
 from lvm_core.formats.tabular.marks import NULL, says_no
 from lvm_core.formats.tabular.sheets import Row, Sheet, as_text, stripped
 
@@ -17,13 +17,13 @@ def statistical_sheet(path: Path, encoding: str | None) -> Sheet:
     settings = {"encoding": encoding, "user_missing": True, "output_format": "dict"}
     try:
         size = read(path, metadataonly=True, **settings)[1]
-        most = MAX_STATISTICAL_CELLS // max(size.number_columns, 1)
+        most = MAX_PACKED_CELLS // max(size.number_columns, 1)
         # Some files do not state their number of rows.
         if (size.number_rows or 0) <= most:
             data, about = read(path, row_limit=0 if size.number_rows else most + 1, **settings)
         if (size.number_rows or about.number_rows or 0) > most:
             raise InputError(
-                f"{path.name}: there are more than {MAX_STATISTICAL_CELLS:,} cells. Save a copy with fewer "
+                f"{path.name}: there are more than {MAX_PACKED_CELLS:,} cells. Save a copy with fewer "
                 "variables."
             )
     except InputError:

@@ -75,9 +75,6 @@ class SourceTable:
         return replace(self, columns=columns, lines=self.lines[~rows], skipped=skipped)
 
 
-Table = SourceTable
-
-
 def read_table(path: Path, encoding: str | None = None, expected: Collection[str] = ()) -> SourceTable:
     """A file's table, or the first sheet that has one of the expected headings."""
     tables = read_tables(path, encoding, expected)
@@ -118,7 +115,7 @@ def read_tables(
 
 
 def _table_of(sheet: Sheet, expected: Collection[str]) -> SourceTable | None:
-    rows = (row for row in sheet.rows if any(map(str.strip, row[1])))
+    rows = (row for row in sheet.rows if (row[1] and row[1][0].strip()) or any(map(str.strip, row[1])))
     top = list(islice(rows, ROWS_SEARCHED_FOR_HEADER))
     if any(_is_markup(cells) for _, cells in top):
         top, rows = [row for row in top if not _is_markup(row[1])], (r for r in rows if not _is_markup(r[1]))

@@ -55,7 +55,7 @@ def rows_by_value(values: Ints) -> Iterator[Ints]:
 
 def remark_on_unread(source: str, count: int, noun: str, summary: Summary) -> None:
     summary.remarks.append(
-        f"{source}: {counted(count, noun)} in long stretches without any code count as “not coded”."
+        f"{source}: {counted(count, noun)} in documents or long stretches with no code count as “not coded”."
     )
     summary.hints += [_IF_READ] * (_IF_READ not in summary.hints)
 

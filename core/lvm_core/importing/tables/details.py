@@ -1,5 +1,7 @@
 """The variables, memos and picks of a table's rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lvm_core.arrays import YES, Ints
@@ -39,7 +41,8 @@ def add_details(
         else:
             if other is not None and column.name not in plan.settled:
                 summary.doubts.append(_differing(plan, column, other, builder.ids[rows[other]]))
-            _set_variable(plan, column, rows, builder, summary)
+            own = first if other is None and column.filled.all() else slice(None)
+            _set_variable(plan, replace(column, index=column.index[own]), rows[own], builder, summary)
     for column in memos:
         for row in np.flatnonzero(column.filled).tolist():
             builder.add_memo(int(rows[row]), column.cell(row))

@@ -1,6 +1,6 @@
 """What speaks against the way that a table is about to be read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -67,7 +67,7 @@ def _odd_marks(plan: TablePlan) -> Iterator[Doubt]:
         if own:
             found.setdefault(tuple(sorted(letters if {*own} <= letters else own)), []).append(column)
     for odd, columns in found.items():
-        names, marks = [column.name for column in columns], listed([f"“{mark[:40]}”" for mark in odd], 5)
+        names, marks = [column.name for column in columns], _quoted(odd)
         answers = [
             Answer("It is a variable" if len(names) == 1 else "They are variables", "variables", names)
         ]
@@ -81,6 +81,10 @@ def _odd_marks(plan: TablePlan) -> Iterator[Doubt]:
         yield Doubt(
             "marks", place, f"“{first[:40]}” is not 0 or 1.{also} Correct it, or say what it is.", answers
         )
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return listed([f"“{name[:40]}”" for name in names], 5)
 
 
 def _odd_values(column: Column) -> list[str]:
@@ -103,23 +107,26 @@ def _unseen_codes(plan: TablePlan) -> Iterator[Doubt]:
     ways = []
     if signs[1:] or (signs and (marks_of(signs[0])[signs[0].index] == BLANK).mean() > 0.3):
         columns, marks = signs, sorted({value for column in signs for value in column.values if value})
-        ways = [Answer(f"They are codes, and {listed(marks)} mean yes", "yes", marks)]
+        ways = [Answer(f"They are codes, and {_quoted(marks)} mean yes", "yes", marks)]
     elif pairs[2:]:
-        columns, marks = pairs, ["1", "2"]
+        columns = pairs
         ways = [
             Answer(f"They are codes, and {yes} means yes", "yes", [yes], Answer("", "no", [no]))
             for yes, no in ("12", "21")
         ]
     if ways:
         names = [column.name for column in columns]
-        cause = f"no category was found, but {listed(names, 8)} look like codes: {listed(marks)}."
+        cause = f"no category was found, but the columns {_quoted(names)} look like codes."
         yield Doubt("codes", plan.table.name, cause, ways, "They are variables")
 
 
 def _repeated_texts(plan: TablePlan) -> Iterator[Doubt]:
     """One coder rarely codes the same text in two ways, but two whose rows are stacked do."""
     texts, table = plan.columns(Role.TEXT), plan.table
+    ids = plan.column(Role.ID)
     if len(texts) != 1 or not plan.has_codes or len(texts[0].values) == len(table):
+        return
+    if ids and 0.97 * len(ids.values) < len(texts[0].values) <= len(ids.values):
         return
     group, first = groups_of(texts[0].index, plan.index(Role.DOCUMENT), plan.index(Role.CODER))
     said: list[np.ndarray]
@@ -130,7 +137,7 @@ def _repeated_texts(plan: TablePlan) -> Iterator[Doubt]:
         said += [column.index for column in plan.columns(Role.CODE_LIST)]
     differs = np.logical_or.reduce([own != own[first][group] for own in said])
     differs &= np.array([len(text) >= _DISTINCTIVE_LENGTH for text in texts[0].values])[texts[0].index]
-    if ids := plan.column(Role.ID):  # Under one id, it is an error of its own.
+    if ids:  # Under one id, it is an error of its own.
         differs &= ids.index != ids.index[first][group]
     if differs.mean() < (0.05 if ids else 0.01):
         return

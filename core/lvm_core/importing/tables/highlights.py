@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from lvm_core.wording import counted
 _SAMPLE = 30
 _ALIKE = {**dict.fromkeys("'‘’", "['‘’]"), **dict.fromkeys('"“”„', '["“”„]'), **dict.fromkeys("-–—", "[-–—]")}
 _TAG = re.compile(r"</?(?:p|br|b|i|u|em|strong|span|li|ul|ol|h\d)\b[^<>]*>")
+_LOOSE = re.compile(rf"[\s{re.escape(''.join(_ALIKE))}]+")
 _TOKEN = re.compile(r"\w+|\S")
 
 
@@ -29,16 +31,14 @@ def are_highlights(plan: TablePlan) -> bool:
     return plan.has_codes and heading_key(plan.columns(Role.TEXT)[0].name) in HIGHLIGHTS
 
 
-def quotes_known_texts(plan: TablePlan, builder: CorpusBuilder, has_documents: bool) -> bool:
+def quotes_known_texts(plan: TablePlan, builder: CorpusBuilder, parts: Units, has_documents: bool) -> bool:
     """Whether its texts lie within those that are known, and are not just their units again."""
     if not (len(builder) and plan.has_codes) or plan.columns(Role.TEXT)[1:]:
         return False
-    if (plan.column(Role.ID) and (find_rows(plan, builder) >= 0).any()) or not (
-        plan.column(Role.DOCUMENT) or has_documents
-    ):
+    is_placed = plan.column(Role.DOCUMENT) or has_documents
+    if not is_placed or (plan.column(Role.ID) and _has_known_rows(plan, builder)):
         return False
-    text, parts = plan.columns(Role.TEXT)[0], builder.rows()
-    documents = document_numbers(plan, parts)
+    text, documents = plan.columns(Role.TEXT)[0], document_numbers(plan, parts)
     rows = np.flatnonzero(documents >= 0) if plan.column(Role.DOCUMENT) else np.arange(len(documents))
     if not are_highlights(plan):
         rows = rows[
@@ -48,6 +48,14 @@ def quotes_known_texts(plan: TablePlan, builder: CorpusBuilder, has_documents: b
         return True
     sample = rows[:: len(rows) // _SAMPLE + 1].tolist()
     return 2 * sum(bool(_places(text.cell(row), documents[row], parts)) for row in sample) > len(sample)
+
+
+def _has_known_rows(plan: TablePlan, builder: CorpusBuilder) -> bool:
+    """A highlight's own number may be the id of some other text."""
+    rows, text = find_rows(plan, builder), plan.columns(Role.TEXT)[0]
+    known = np.flatnonzero(rows >= 0)[:_SAMPLE].tolist()
+    is_same = [text_key(text.cell(own)) == text_key(builder.texts[rows[own]]) for own in known]
+    return bool(known) and (all(is_same) or not are_highlights(plan))
 
 
 def find_highlights(plan: TablePlan, parts: Units, summary: Summary) -> Ints:
@@ -81,6 +89,7 @@ def find_highlights(plan: TablePlan, parts: Units, summary: Summary) -> Ints:
         summary.doubts.append(
             Doubt("ambiguous", table.place(unsure[0]), cause, as_guessed="Take the first place")
         )
+    _squeezed.cache_clear()
     return found
 
 
@@ -105,10 +114,15 @@ def _exact(text: str, quote: str) -> Iterator[Span]:
         start = text.find(quote, start + len(quote))
 
 
+@lru_cache(64)
+def _squeezed(text: str) -> str:
+    return _LOOSE.sub("", text)
+
+
 def _loose(text: str, quote: str) -> list[Span]:
     tokens = _TOKEN.findall(quote)
     # Compiling a pattern costs far more than this look.
-    if not tokens or not all(token in text for token in tokens[:_SAMPLE] if token.isalnum()):
+    if not tokens or _LOOSE.sub("", quote) not in _squeezed(text):
         return []
     pattern = r"\s*+".join(_ALIKE.get(token) or re.escape(token) for token in tokens)
     return [found.span() for found in re.finditer(pattern, text)]

@@ -7,7 +7,7 @@ from lvm_core.formats.tabular.tables import SourceTable
 from lvm_core.identifiers import identifier_kind
 from lvm_core.importing.tables.roles import is_survey
 
-_SAMPLE = 2000
+_SAMPLE = 300
 
 
 def identifying_columns(

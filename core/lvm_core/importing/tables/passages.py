@@ -12,6 +12,7 @@ from lvm_core.corpus.merging import Anchor, CorpusBuilder
 from lvm_core.corpus.units import Units
 from lvm_core.errors import InputError
 from lvm_core.formats.doubts import Doubt
+from lvm_core.formats.files import plain_line_ends
 from lvm_core.formats.refi.offsets import Counting, StoredText, best_counting, locate
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.columns import Column
@@ -22,6 +23,8 @@ from lvm_core.importing.tables.plan import TablePlan
 from lvm_core.importing.tables.units import document_numbers, find_rows
 
 _WITHIN_A_WORD = re.compile(r"[A-Za-zÀ-ӿ]{2}")
+_COUNTED_VARIOUSLY = re.compile("[\r\U00010000-\U0010ffff]")
+_SAMPLE = 500
 _TRIMMED_SPACES = 4
 """A text that was imported earlier may have lost so many at an end, which the offsets still count."""
 
@@ -66,32 +69,43 @@ def spans_in_texts(plan: TablePlan, rows: Ints, summary: Summary) -> list[Markin
     """Where each row has its whole text. Programs in a browser count an emoji twice."""
     table, text, own = plan.table, plan.columns(Role.TEXT)[0], _spans(plan)
     lists = [(column, listed_codes(column)) for column in plan.columns(Role.CODE_LIST)]
-    given, stored = [], []
+    given = []
     for row in range(len(table)):
-        codes = [
-            (name, span or own[row]) for column, cells in lists for name, span in cells[column.index[row]]
-        ]
-        if named := [(name, span) for name, span in codes if span]:
-            given.append((row, named))
-            stored.append(
-                StoredText(
-                    text.cell(row), False, np.array([span for _, span in named]).clip(-1, 2**40).astype(int)
-                )
-            )
-    stated = table.find(UTF_16_OFFSETS[0])
-    counting = (
-        Counting(utf16=True) if stated and UTF_16_OFFSETS[1] in stated.values else best_counting(stored, "")
-    )
+        codes = (code for column, cells in lists for code in cells[column.index[row]])
+        given += [(row, name, found) for name, span in codes if (found := span or own[row])]
+    for row, name, span in given:
+        if not 0 <= span.start < span.end <= 2 * len(text.cell(row)):
+            raise _outside(plan, row, name, span)
     markings, cuts = [], []
-    for (row, named), whole in zip(given, stored, strict=True):
-        longest = len(whole.text.encode("utf-16-le")) // 2
-        for (name, span), (start, end) in zip(named, locate(whole, counting)[0].tolist(), strict=True):
-            if not 0 <= span.start < span.end <= longest or start >= end:
-                raise _outside(plan, row, name, span)
-            markings.append(Marking(row, name, Anchor(int(rows[row]), start, end)))
-            cuts.append(_cuts_a_word(whole.text, start, end))
+    for (row, name, span), (start, end) in zip(given, _in_code_points(plan, given), strict=True):
+        whole = plain_line_ends(text.cell(row))
+        if not start < end <= len(whole):
+            raise _outside(plan, row, name, span)
+        markings.append(Marking(row, name, Anchor(int(rows[row]), start, end)))
+        cuts.append(_cuts_a_word(whole, start, end))
     _check_edges(plan, [marking.row for marking in markings], cuts, summary)
     return markings
+
+
+def _in_code_points(plan: TablePlan, given: Sequence[tuple[int, str, Span]]) -> list[Span]:
+    """Only texts with an emoji or a Windows line end can be counted in several ways."""
+    text, spans = plan.columns(Role.TEXT)[0], [span for _, _, span in given]
+    is_doubtful = [bool(_COUNTED_VARIOUSLY.search(value)) for value in text.values]
+    numbers: dict[int, list[int]] = {}
+    for number, (row, _, _) in enumerate(given):
+        if is_doubtful[text.index[row]]:
+            numbers.setdefault(row, []).append(number)
+    stored = [
+        StoredText(text.cell(row), False, np.array([spans[n] for n in own])) for row, own in numbers.items()
+    ]
+    if (stated := plan.table.find(UTF_16_OFFSETS[0])) and UTF_16_OFFSETS[1] in stated.values:
+        counting = Counting(utf16=True)
+    else:
+        counting = best_counting(stored[:: len(stored) // _SAMPLE + 1], "")
+    for whole, own in zip(stored, numbers.values(), strict=True):
+        for number, (start, end) in zip(own, locate(whole, counting)[0].tolist(), strict=True):
+            spans[number] = Span(start, end)
+    return spans
 
 
 def listed_stretches(plan: TablePlan, builder: CorpusBuilder, parts: Units, summary: Summary) -> Ints:

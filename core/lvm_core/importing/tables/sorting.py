@@ -15,7 +15,7 @@ from lvm_core.importing.categories import relevant_part
 from lvm_core.importing.codebook import codebook_of_table, is_codebook
 from lvm_core.importing.options import ImportOptions
 from lvm_core.importing.tables.evidence import doubts_about
-from lvm_core.importing.tables.highlights import quotes_known_texts
+from lvm_core.importing.tables.highlights import are_highlights, quotes_known_texts
 from lvm_core.importing.tables.kinds import kinds_and_unit
 from lvm_core.importing.tables.passages import has_spans, lists_passages, untrimmed
 from lvm_core.importing.tables.plan import TablePlan, check_roles
@@ -83,15 +83,18 @@ def add_tables(
         if not len(plan.table) and plan.table.name not in tables.optional:
             raise InputError(f"{plan.table.name}: there are no rows with a text below the header.")
     plans = [plan for plan in tables.with_texts if len(plan.table)]
-    quoting = [plan for plan in plans if quotes_known_texts(plan, builder, has_documents)]
-    plans = [plan for plan in plans if plan not in quoting]
+    parts = builder.rows()
+    quoting = [plan for plan in plans if quotes_known_texts(plan, builder, parts, has_documents)]
+    # Highlights may also lie in the texts of another table.
+    plans = sorted((plan for plan in plans if plan not in quoting), key=are_highlights)
     given = assembly.unit or (
         Unit.SENTENCE if has_documents and not any(p.has_codes for p in plans) else None
     )
     kinds, assembly.unit = kinds_and_unit(plans, assembly.language, chosen, given)
     assembly.rows_are_units &= {*kinds, *[Unit.SENTENCE] * has_documents} <= {assembly.unit}
     for number, (plan, kind) in enumerate(zip(plans, kinds, strict=True)):
-        if number and quotes_known_texts(plan, builder, has_documents):
+        follows_texts = are_highlights(plan) and not are_highlights(plans[0])
+        if follows_texts and quotes_known_texts(plan, builder, builder.rows(), has_documents):
             quoting.append(plan)
         else:
             assembly.add_table(plan, kind, progress.between(number / len(plans), (number + 1) / len(plans)))

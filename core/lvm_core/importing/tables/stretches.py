@@ -7,6 +7,8 @@ import numpy as np
 from lvm_core.arrays import MISSING, NO, YES, Ints, Mask
 from lvm_core.corpus.merging import Anchor
 from lvm_core.corpus.units import Units, place
+from lvm_core.errors import InputError
+from lvm_core.formats.limits import MAX_PASSAGE_PIECES, check_code_cells
 from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import NOTES, Role
 from lvm_core.importing.options import Blanks
@@ -27,7 +29,13 @@ def codes_on_stretches(
         coders,
         Summary() if lists_all else summary,
     )
-    numbers, touched = parts.touching(place(documents, starts), place(documents, ends))
+    check_code_cells(plan.table.name, len(parts) * len(given.names) * len(coders.values if coders else [""]))
+    lows, highs, edges = place(documents, starts), place(documents, ends), np.sort(parts.lows)
+    if (pieces := int((edges.searchsorted(highs) - edges.searchsorted(lows)).sum())) > MAX_PASSAGE_PIECES:
+        raise InputError(
+            f"{plan.table.name}: its passages cover {pieces:,} units in all, and the limit is {MAX_PASSAGE_PIECES:,}."
+        )
+    numbers, touched = parts.touching(lows, highs)
     notes = plan.columns(Role.MEMO) or [
         c for c in plan.columns(Role.VARIABLE) if NOTES.search(c.name.casefold())
     ]
