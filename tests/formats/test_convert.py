@@ -1,8 +1,11 @@
+from contextlib import closing
+
 import pytest
 
 from lvm_core.exporting.corpus import write_corpus
 from lvm_core.study.edits.codebook import rename_category
 from lvm_core.study.project import Project
+from lvm_core.study.study import Study
 
 TABLE = "Title\nid;coder;body;female;a\n1;A;=One;1;x\n2;A;Two;0;\n"
 
@@ -46,7 +49,9 @@ def test_the_interviewer_is_offered_and_left_out(lvm, case, tmp_path):
 
 def test_copies_of_a_project_merge_by_identity(read, codes, tmp_path):
     ours = read("id,text,coder,care\n1,One,Ann,1\n").corpus
-    theirs = rename_category(0, "kindness").change(Project(read("id,text,coder,care\n1,One,Bob,0\n").corpus)).corpus
+    with closing(Study.new(Project(read("id,text,coder,care\n1,One,Bob,0\n").corpus))) as study:
+        study.apply(rename_category(0, "kindness"))
+        theirs = study.project.corpus
     for name, corpus in ("ours", ours), ("theirs", theirs):
         write_corpus(tmp_path / f"{name}.lvmproj", corpus)
     merged = read(tmp_path / "ours.lvmproj", tmp_path / "theirs.lvmproj").corpus

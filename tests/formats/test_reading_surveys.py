@@ -79,3 +79,9 @@ def test_a_statistical_file_past_the_limit_or_damaged(read, case, save, monkeypa
     monkeypatch.setattr("lvm_core.formats.tabular.statistical.MAX_PACKED_CELLS", 9)
     with pytest.raises(InputError, match="more than 9 cells"):
         read(case("answers.dta"))
+
+
+def test_an_export_keeps_whatever_variables_it_has(read):
+    export = "\ufeffid,document,email,ResponseId,coder,text,Q1\n1,d,a@example.org,R_1,Ann,One,1\n"
+    corpus = read(export).corpus
+    assert (list(corpus.variables), corpus.categories[0].name) == (["email", "ResponseId"], "Q1")

@@ -31,3 +31,11 @@ def test_a_command_never_writes_over_it(lvm, save):
     book = save("book.csv", CODEBOOK)
     assert lvm("convert", save("a.txt", "One."), "--codebook", book, "--out", book)[0] == 2
     assert book.read_text("utf-8") == CODEBOOK
+
+
+def test_a_table_about_documents_codes_them_if_it_has_its_categories(read, save, marked, codes):
+    inputs = save("a.txt", "Go. Stay."), save("b.txt", "No."), "document,age,care\na,30,1\nb,40,0\n"
+    assert list(read(*inputs).corpus.variables) == ["age", "care"]
+    corpus = read(*inputs, codebook=save("book.csv", "category,definition\ncare,Kind\n")).corpus
+    assert (marked(corpus), codes(corpus)) == ([("coder", "care", "Go. Stay.")], {"coder": {"care": "110"}})
+    assert list(corpus.variables) == ["age"]

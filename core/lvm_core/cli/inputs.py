@@ -48,6 +48,7 @@ _OPTIONS: dict[str, tuple[Any, str | None, str]] = {
     "not_coded": (_NAMES, "A,B", "Marks that mean not coded."),
     "skip_table": (_NAMES, "A,B", "Sheets, or tables in a folder, to leave out."),
     "drop_first_row": (bool, None, "A first row that looks like questions or headings is no data."),
+    "plain_text": (bool, None, "Read documents as they stand: look for no speakers, times or articles."),
     "leave_out_speaker": (_NAMES, "NAME", "Keep this speaker in view, and out of coding and shares."),
     "blanks": (Blanks, "RULE", f"What a blank says where a code could stand: {', '.join(Blanks)}."),
     "coded_by": (str, "NAME", "The coder of tables that name none."),

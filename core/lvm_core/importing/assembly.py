@@ -21,7 +21,7 @@ from lvm_core.importing.tables.details import add_details, add_document_variable
 from lvm_core.importing.tables.highlights import are_highlights, find_highlights
 from lvm_core.importing.tables.passages import has_spans, listed_stretches, spans_in_texts
 from lvm_core.importing.tables.plan import OUTSIDE_CODEBOOK, TablePlan
-from lvm_core.importing.tables.stretches import codes_on_stretches
+from lvm_core.importing.tables.stretches import codes_documents, codes_on_stretches
 from lvm_core.importing.tables.surveys import by_answer, passages_over_answers
 from lvm_core.importing.tables.units import add_rows, find_documents, find_rows, id_column, id_key
 from lvm_core.progress import Progress
@@ -73,6 +73,9 @@ class Assembly:
         if (found := find_documents(plan, self.builder)) is None:
             return False
         key, documents = found
+        if codes_documents(plan):
+            self._code_documents(plan, np.array(documents, object)[key.index])
+            return True
         roles = {name: role if role == Role.IGNORED else Role.VARIABLE for name, role in plan.roles.items()}
         named = np.array(documents, object)[key.index]
         plan = replace(plan, roles=roles | {key.name: Role.DOCUMENT}).without(
@@ -101,6 +104,18 @@ class Assembly:
 
     def finish(self) -> None:
         hand_over(self._codes, self.builder, self.summary)
+
+    def _code_documents(self, plan: TablePlan, names: np.ndarray) -> None:
+        """Each code is one passage over the whole of the document that its row names."""
+        if (names == "").any():
+            raise InputError(f"{plan.table.place(int(np.argmax(names == '')))}: there is no such document.")
+        parts = self.builder.rows()
+        wholes = {own.name: (number, 0, len(own.text)) for number, own in enumerate(parts.documents)}
+        stretches = np.array([wholes[name] for name in names])
+        self._codes += codes_on_stretches(plan, stretches, parts, False, self.summary)
+        if len({*names}) == len(names):
+            add_document_variables(plan, names.tolist(), self.builder, self.summary)
+        self._account(plan, f"codes on {counted(len({*names}), 'document')}")
 
     def _add_contents(self, plan: TablePlan, rows: Ints) -> None:
         add_details(plan, rows, self.builder, self.summary, self._keeps_codes)

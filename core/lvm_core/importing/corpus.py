@@ -97,7 +97,7 @@ def _as_units_of(chunk: Corpus, unit: Unit) -> Corpus:
 
 
 def open_inputs(paths: Sequence[Path], options: ImportOptions, progress: Progress) -> Sources:
-    sources = open_sources(paths, options.encoding, progress)
+    sources = open_sources(paths, options, progress)
     if paths and not (
         sources.tables or sources.documents or sources.projects or sources.saved or sources.codebooks
     ):

@@ -68,6 +68,7 @@ class ImportOptions:
     not_coded: Names = ()
     skip_table: Names = ()
     drop_first_row: bool = False
+    plain_text: bool = False
     unit: Unit | None = None
     codebook: Path | None = None
     blanks: Blanks = Blanks.BY_COLUMN

@@ -19,6 +19,7 @@ from lvm_core.formats.summary import Summary
 from lvm_core.formats.tabular.headings import EXPECTED, HEADINGS, Role, heading_key
 from lvm_core.formats.tabular.tables import SourceTable, read_tables
 from lvm_core.importing.codebook import read_codebook
+from lvm_core.importing.options import ImportOptions
 from lvm_core.importing.refi_sources import without_copies
 from lvm_core.progress import SILENT, Progress
 from lvm_core.storage.corpus_parts import read_project_corpus
@@ -64,8 +65,8 @@ def _natural_order(path: Path) -> str:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), path.name.casefold())
 
 
-def open_sources(paths: Sequence[Path], encoding: str | None = None, progress: Progress = SILENT) -> Sources:
-    sources, named = Sources(), {*paths}
+def open_sources(paths: Sequence[Path], options: ImportOptions, progress: Progress = SILENT) -> Sources:
+    sources, named, encoding = Sources(), {*paths}, options.encoding
     files = files_in(paths)
     unknown = [file for file in files if file not in named and file.suffix.lower() not in READABLE]
     files = [file for file in files if file in named or file.suffix.lower() in READABLE]
@@ -91,7 +92,9 @@ def open_sources(paths: Sequence[Path], encoding: str | None = None, progress: P
             sources.optional |= {table.name for table in tables if tables[1:] or path not in named}
         elif kind is None:
             raise InputError(why_unreadable(path))
-        elif found := read_documents(path, stems[path], encoding, sources.summary, share):
+        elif found := read_documents(
+            path, stems[path], encoding, sources.summary, share, as_plain_text=options.plain_text
+        ):
             sources.documents += found
         else:
             empty.append(path)

@@ -80,10 +80,12 @@ class ImportDialog(QDialog):
         self.questions = Questions(self._answer)
         self.ask_again = button("Take back my answers", self._ask_again, "link")
         self.unit = Choice(self._set_unit, [(unit.value, unit) for unit in Unit])
+        self.plain_text = QCheckBox("Read as plain text, with no speakers, times or articles")
+        self.plain_text.clicked.connect(self._set_reading)
         self.speakers: list[QCheckBox] = []
         self._speakers = column(spacing=4)
         self.problem = label(role="warning")
-        self.encoding = Choice(self._set_encoding, [("Automatic", None), *_ENCODINGS.items()])
+        self.encoding = Choice(self._set_reading, [("Automatic", None), *_ENCODINGS.items()])
         languages = sorted(LANGUAGES.items(), key=lambda entry: (entry[0] == "other", entry[1].name))
         self.language = Choice(self._set_language, [(language.name, code) for code, language in languages])
         self.language.choose("en")
@@ -108,7 +110,12 @@ class ImportDialog(QDialog):
         self._left = box(column(self.source, self.table_page, self.project_page))
         self._unit_row = box(row(label("Give codes to each", wrap=False), self.unit, None))
         right = column(
-            self.questions, self.outcome, self._unit_row, self._speakers, row(self.ask_again, None)
+            self.questions,
+            self.outcome,
+            self._unit_row,
+            self._speakers,
+            self.plain_text,
+            row(self.ask_again, None),
         )
         right.setStretch(0, 1)
         right.setStretch(1, 1)
@@ -123,7 +130,14 @@ class ImportDialog(QDialog):
         self.setLayout(column(page, footer, spacing=0))
         self.setWindowTitle("Import")
         self.resize(1080, 660)
-        for widget in self._left, self.problem, self.questions, self.ask_again, self._unit_row:
+        for widget in (
+            self._left,
+            self.problem,
+            self.questions,
+            self.ask_again,
+            self._unit_row,
+            self.plain_text,
+        ):
             widget.hide()
         self.destination.setVisible(self._known is not None)
 
@@ -141,6 +155,8 @@ class ImportDialog(QDialog):
 
     def _opened(self, sources: Sources, options: ImportOptions, speakers: list[str]) -> None:
         self._sources, self._options = sources, replace(options, leave_out_speaker=())
+        has_structure = any(document.turns or document.variables for document in sources.documents)
+        self.plain_text.setVisible(options.plain_text or has_structure)
         for tick in self.speakers:
             tick.deleteLater()
         self.speakers = [self._speaker_tick(name) for name in speakers[:_MOST_SPEAKERS]]
@@ -239,7 +255,7 @@ class ImportDialog(QDialog):
 
     def _ask_again(self) -> None:
         if before := self._unanswered:
-            kept = ("encoding", "language", "unit", "leave_out_speaker", "tables", "projects")
+            kept = ("encoding", "plain_text", "language", "unit", "leave_out_speaker", "tables", "projects")
             self._options = replace(before, **{name: getattr(self._options, name) for name in kept})
             self._unanswered = None
             self._try()
@@ -248,8 +264,10 @@ class ImportDialog(QDialog):
         self._options = replace(self._options, language=self.language.value)
         self._try()
 
-    def _set_encoding(self) -> None:
-        self._options = replace(self._options, encoding=self.encoding.value)
+    def _set_reading(self, *_: object) -> None:
+        self._options = replace(
+            self._options, encoding=self.encoding.value, plain_text=self.plain_text.isChecked()
+        )
         self._sources = None
         self._open_files()
 

@@ -14,6 +14,8 @@ def identifying_columns(
     table: SourceTable, roles: Mapping[str, Role], named: Collection[str]
 ) -> dict[str, str]:
     """By heading, what each holds, as in "of e-mail addresses"."""
+    if table.header[:2] == ["id", "document"] and (table.encoding == "utf-8-sig" or table.row_name == "row"):
+        return {}  # Tables are written so here, with the variables that somebody has kept.
     found, asks_people = {}, is_survey(table, roles)
     for column in table.columns:
         if roles[column.name] == Role.VARIABLE and column.name not in named:

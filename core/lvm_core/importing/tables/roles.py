@@ -78,7 +78,7 @@ def all_roles(
         c.name: Role.IGNORED for c in rest if c.name == UTF_16_OFFSETS[0] and UTF_16_OFFSETS[1] in c.values
     }
     # A table of documents holds their variables, whatever those look like.
-    if {Role.TEXT, Role.ID} & {*roles.values()} or offsets:
+    if {Role.TEXT, Role.ID, Role.CODER} & {*roles.values()} or offsets:
         roles |= _code_roles(table, [c for c in rest if c.name not in offsets], roles, options, codebook)
     if Role.CODE_LIST in roles.values():
         roles |= offsets
@@ -105,6 +105,8 @@ def other_categories(roles: Mapping[str, Role], codebook: Codebook) -> list[str]
 def is_survey(table: SourceTable, roles: Mapping[str, Role]) -> bool:
     """Whether its rows are respondents, and the columns of texts their answers."""
     texts = [heading_key(name) for name, role in roles.items() if role == Role.TEXT]
+    if texts == ["text"] and table.header[:2] == ["id", "document"]:
+        return False
     if len(texts) > 1 or table.find("responseid") or table.find("response id"):
         return True
     if texts and texts[0] in ("answer", "answers", "response", "responses"):
@@ -277,7 +279,9 @@ def is_no_code(column: Column, table: SourceTable, roles: Mapping[str, Role]) ->
     key, wording = heading_key(column.name), table.wordings.get(column.name, "")
     if BOOKKEEPING.fullmatch(key) or (key == "status" and is_survey(table, roles)):
         return True
-    is_asked = QUESTION_NUMBER.fullmatch(key) or (wording.endswith("?") and table.header_line)
+    is_asked = (
+        QUESTION_NUMBER.fullmatch(key) or wording.endswith("?") or (table.header_line and wording.split()[3:])
+    )
     return bool(is_asked or has_third_answer(column)) and is_survey(table, roles)
 
 

@@ -19,6 +19,12 @@ from lvm_core.importing.tables.plan import TablePlan
 from lvm_core.importing.unread import unread_stretches
 
 
+def codes_documents(plan: TablePlan) -> bool:
+    """A table about documents holds their variables, unless it has a coder or the user says otherwise."""
+    is_told = any(column.name in plan.settled for column in plan.columns(Role.CATEGORY, Role.CODE_LIST))
+    return plan.has_codes and (is_told or plan.column(Role.CODER) is not None)
+
+
 def codes_on_stretches(
     plan: TablePlan, stretches: Ints, parts: Units, lists_all: bool, summary: Summary
 ) -> list[CoderCodes]:
@@ -33,7 +39,8 @@ def codes_on_stretches(
     lows, highs, edges = place(documents, starts), place(documents, ends), np.sort(parts.lows)
     if (pieces := int((edges.searchsorted(highs) - edges.searchsorted(lows)).sum())) > MAX_PASSAGE_PIECES:
         raise InputError(
-            f"{plan.table.name}: its passages cover {pieces:,} units in all, and the limit is {MAX_PASSAGE_PIECES:,}."
+            f"{plan.table.name}: its passages cover {pieces:,} units in all, and the limit is "
+            f"{MAX_PASSAGE_PIECES:,}."
         )
     numbers, touched = parts.touching(lows, highs)
     notes = plan.columns(Role.MEMO) or [
