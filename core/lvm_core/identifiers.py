@@ -14,7 +14,8 @@ _HEADINGS = {
     "IP addresses": r"\bip( ?address)?$",
     "coordinates": r"latitud|longitud(?!inal)|\b(lat|lon|lng|gps|coord(inate)?s?|geo ?location)\b|^long$",
     "phone numbers": r"\b((tele|cell|mobile)?phone|tel|telefono?|fax)( (number|no|nr))?$|\bmobile n",
-    "birth dates": r"birth ?da(te|y)|date of birth|\b(dob|geburtsdatum)\b|date de naissance|fecha de nac",
+    "birth dates": r"birth ?da(te|y)|date of birth|\b(dob|geburtsdatum)\b|date de naissance|fecha de nac"
+    r"|^(date )?(born|birth)( on)?$",
     "addresses": r"^((home|postal|street|mailing|your) )?(address|adresse|anschrift|direccion|street)\b"
     r"|\b(zip( ?code)?|post(al)? ?code|plz)\b",
     "names": r"\b(first|last|full|given|family|middle|sur|fore|nick|user|screen|vor|nach) ?name\b"

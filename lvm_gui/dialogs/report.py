@@ -1,8 +1,10 @@
 """Choose what goes into the report, write it in the background, and open it."""
 
+from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -14,37 +16,46 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lvm_core.analysis.groups import grouping_variables, is_audited
-from lvm_core.report.document import ReportOptions, needs_training, usual_variables, write_report
+from lvm_core.analysis.model_coders import model_names, needs_training, usual_import
+from lvm_core.analysis.variables import grouping_variables, usual_variables, weight_variables
+from lvm_core.models.catalogue import for_language, kind_of
+from lvm_core.report.document import ReportOptions, write_report
 from lvm_core.wording import counted
 from lvm_gui.dialogs.encoder import with_encoder
 from lvm_gui.dialogs.files import ask_where_to_save
-from lvm_gui.training import CONTEXT_MODEL
 from lvm_gui.widgets.basics import Choice, button, column, label, row
 from lvm_gui.workspace import Workspace
 
 _VISIBLE_VARIABLES = 6
 
 
+class Offer(NamedTuple):
+    """What a report of this project can have."""
+
+    variables: list[str]
+    usual: list[str]
+    weights: list[str]
+    imported: str | None
+    trains: bool
+
+
 def show_report(parent: QWidget, workspace: Workspace) -> None:
     project, run = workspace.project, workspace.run
 
-    def look(_: object) -> tuple[dict[str, bool], bool]:
-        usual = usual_variables(project.corpus)
-        return {name: name in usual for name in grouping_variables(project.corpus)}, needs_training(
-            project, run
-        )
+    def look(_: object) -> Offer:
+        corpus, imported = project.corpus, None if run else usual_import(project)
+        variables = grouping_variables(corpus), usual_variables(corpus), weight_variables(corpus)
+        return Offer(*variables, imported, needs_training(project, run))
 
-    workspace.tasks.start(look, lambda found: ReportDialog(parent, workspace, *found).open(), key="report")
+    workspace.tasks.start(look, lambda offer: ReportDialog(parent, workspace, offer).open(), key="report")
 
 
 class ReportDialog(QDialog):
-    def __init__(
-        self, parent: QWidget, workspace: Workspace, variables: dict[str, bool], trains: bool
-    ) -> None:
-        """`variables` says for each whether it is ticked at first."""
+    def __init__(self, parent: QWidget, workspace: Workspace, offer: Offer) -> None:
         super().__init__(parent)
-        self._parent, self._workspace, self._trains = parent, workspace, trains
+        self._parent, self._workspace, self._offer = parent, workspace, offer
+        self._by_hand: dict[str, bool] = {}
+        """What the user has ticked or unticked. A report without text has no other variables."""
         self.setWindowTitle("Write a report")
         self.setMinimumWidth(500)
         self.finished.connect(self.deleteLater)
@@ -52,49 +63,80 @@ class ReportDialog(QDialog):
         self.title = QLineEdit(path.stem if path else "Report")
         self.variables = QListWidget()
         self.variables.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for name, ticked in variables.items():
-            item = QListWidgetItem(name, self.variables)
-            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-        lines = min(len(variables), _VISIBLE_VARIABLES)
+        for name in offer.variables:
+            QListWidgetItem(name, self.variables)
+        self._tick()
+        self.variables.itemChanged.connect(self._note_by_hand)
+        lines = min(len(offer.variables), _VISIBLE_VARIABLES)
         self.variables.setFixedHeight(
             lines * max(self.variables.sizeHintForRow(0), self.fontMetrics().height()) + 8
         )
-        self.scope = Choice(options=[("These documents", False), ("Documents like these", True)])
-        self.scope.choose(not is_audited(project))
+        self.crossed = QCheckBox("Also compare each two of them at once")
+        self.weight = Choice(options=[("None", None), *((name, name) for name in offer.weights)])
+        own = [("The project's own model", None)] * bool(workspace.run or offer.trains)
+        self.model = Choice(options=[*own, *((name, name) for name in model_names(project, None))])
+        self.model.choose(offer.imported)
+        self.scope = Choice(options=[("These documents only", False), ("Documents like these", True)])
+        self.scope.choose(project.audit is None)
         self.no_text = QCheckBox("Leave out all text of the corpus")
         self.then_open = QCheckBox("Open it in the browser, which can print it to PDF")
         self.then_open.setChecked(True)
-        passages = label(_about_passages(len(project.quoted)), "muted")
+        passages = label(_about_passages(len(project.quoted), project.corpus.unit_name), "muted")
         self.no_text.toggled.connect(passages.setDisabled)
+        self.no_text.toggled.connect(self._tick)
 
         form = QFormLayout(horizontalSpacing=14, verticalSpacing=9)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.addRow("&Title", self.title)
         form.addRow("&Compare by", self.variables)
-        form.setRowVisible(self.variables, bool(variables))
-        form.addRow("&Intervals speak of", self.scope)
+        form.addRow("", self.crossed)
+        form.addRow("Survey &weights", self.weight)
+        form.addRow("&Model", self.model)
+        for field, least in (self.variables, 1), (self.crossed, 2):
+            form.setRowVisible(field, len(offer.variables) >= least)
+        for choice in self.weight, self.model:
+            form.setRowVisible(choice, choice.count() > 1)
+        form.addRow("Draw conclusions &about", self.scope)
         form.addRow("Passages", passages)
         form.addRow("", self.no_text)
         form.addRow("", self.then_open)
         write = button("Write the report…", self.write, "primary")
         write.setDefault(True)
         about = "One HTML file with the methods, codebook, agreement, held-out scores and groups."
-        if trains:
+        if offer.trains and not offer.imported:
             about += " A model is trained for it first, on your codes as they are now."
         buttons = row(None, button("Cancel", self.reject), write)
         self.setLayout(column(label(about), form, buttons, margins=18, spacing=14))
 
     def options(self) -> ReportOptions:
-        items = map(self.variables.item, range(self.variables.count()))
-        ticked = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
-        title = self.title.text().strip() or "Report"
-        return ReportOptions(title, ticked, self.scope.value, with_text=not self.no_text.isChecked())
+        ticked = [item.text() for item in self._items() if item.checkState() == Qt.CheckState.Checked]
+        comparisons = [
+            *combinations(ticked, 1),
+            *(combinations(ticked, 2) if self.crossed.isChecked() else ()),
+        ]
+        title, with_text = self.title.text().strip() or "Report", not self.no_text.isChecked()
+        return ReportOptions(
+            title, comparisons, self.weight.value, self.scope.value, with_text, self.model.value
+        )
 
     def write(self) -> None:
         options = self.options()
         if path := ask_where_to_save(self, "Save the report", options.title, {".html": "Web page"}):
-            _write(self._parent, self._workspace, path, options, self._trains, self.then_open.isChecked())
+            trains = self._offer.trains and not options.imported
+            _write(self._parent, self._workspace, path, options, trains, self.then_open.isChecked())
             self.accept()
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.variables.item(line) for line in range(self.variables.count())]
+
+    def _tick(self, without_text: bool = False) -> None:
+        with QSignalBlocker(self.variables):
+            for item in self._items():
+                ticked = self._by_hand.get(item.text(), item.text() in self._offer.usual and not without_text)
+                item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+
+    def _note_by_hand(self, item: QListWidgetItem) -> None:
+        self._by_hand[item.text()] = item.checkState() == Qt.CheckState.Checked
 
 
 def _write(
@@ -114,13 +156,14 @@ def _write(
             title="Writing the report",
         )
 
-    if trains and project.settings.name == CONTEXT_MODEL:
-        with_encoder(parent, workspace.tasks, project.settings.encoder, start)
+    settings = for_language(project.settings, project.corpus.language)
+    if trains and kind_of(settings.name).needs_encoder:
+        with_encoder(parent, workspace.tasks, settings.encoder, start)
     else:
         start()
 
 
-def _about_passages(count: int) -> str:
+def _about_passages(count: int, unit: str) -> str:
     if count:
-        return f"The {counted(count, 'sentence')} that you chose, with any memos."
+        return f"The {counted(count, unit)} that you chose, with any memos."
     return "A clear case of each category. To choose your own, use Code › Quote in the report."

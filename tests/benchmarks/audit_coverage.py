@@ -10,8 +10,9 @@ import numpy as np
 from ppi_py import ppi_mean_ci
 
 from lvm_core.evaluation.held_out import coded_rows
-from lvm_core.evaluation.intervals import Estimate
-from lvm_core.evaluation.prevalence import Grouping, Sample, Z, corrected_shares, difference
+from lvm_core.evaluation.intervals import Estimate, Z
+from lvm_core.evaluation.shares.audited import Sample, audited_shares
+from lvm_core.evaluation.shares.grouping import Grouping, difference
 from lvm_core.importing.corpus import read_corpus
 from lvm_core.models.settings import ModelSettings
 from lvm_core.models.training import train
@@ -44,10 +45,10 @@ def simulate(truth, probabilities, parties, years, audits, generator):
     for _ in range(audits):
         rows = generator.choice(count, USUAL_SIZE, replace=False)
         sample = Sample(frame, rows, truth[rows])
-        _, low, high = corrected_shares(probabilities, sample, whole, general=False).estimate.at(0)
-        shares = corrected_shares(probabilities, sample, by_party, general=False).estimate
+        _, low, high = audited_shares(probabilities, sample, whole, general=False).estimate.at(0)
+        shares = audited_shares(probabilities, sample, by_party, general=False).estimate
         apart = difference(*(Estimate(*shares.at(party)) for party in range(2)))
-        annual = corrected_shares(probabilities, sample, by_year, general=False).estimate
+        annual = audited_shares(probabilities, sample, by_year, general=False).estimate
         normal = ppi_mean_ci(truth[rows], probabilities[rows], np.delete(probabilities, rows), alpha=0.05)
         outcomes.append(
             [

@@ -66,3 +66,24 @@ def test_the_model_is_tested_on_the_folds_that_were_asked_for(lvm, tmp_path):
     write_coded_table(tmp_path / "coded.csv", planted(coders="AB"))
     _, out, _ = lvm("agreement", tmp_path / "coded.csv", "--model", "lvm", "--folds", "3")
     assert "3 folds by document" in out
+
+
+def test_the_known_answers_of_the_alternative_annotator_test(lvm, shared_data):
+    folder = shared_data / "climate-frames"
+    found = json.loads(lvm("agreement", folder / "coding.csv", folder / "llm.csv", "--json")[1])["alt_test"]
+    for name, expected in ("gpt-4o", (1, 0.929)), ("gemini_pro", (1, 0.902)), ("mistral-v03", (0, 0.790)):
+        test = found[f"model:{name}"]
+        assert (test["winning_rate"], test["advantage"]) == pytest.approx(expected, abs=5e-4)
+        assert test["passes"] is bool(expected[0])
+
+
+def test_an_imported_model_is_scored_against_a_single_coder(lvm, agreement, tmp_path):
+    human, model = [1, 0, 1, 0, 0, 0] * 5, [1, 1, 1, 0, 0, 0] * 5
+    write_coded_table(tmp_path / "coded.csv", corpus_of({"A": human, "model:chat": model}))
+    found = agreement(tmp_path / "coded.csv")["value 0"]
+    assert [found["models"]["model:chat"][name] for name in ("precision", "recall", "f1")] == pytest.approx(
+        [2 / 3, 1, 0.8]
+    )
+    assert found["pairs"][0]["kappa"] == pytest.approx(2 / 3)
+    assert "model:chat against the hand codes" in lvm("agreement", tmp_path / "coded.csv")[1]
+    assert "--epsilon" in lvm("agreement", tmp_path / "coded.csv", "--epsilon", "15")[2]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, f1_score
 
+from lvm_core.study.edits.coding import settle as settle_dispute
 from lvm_core.study.edits.settings import set_threshold
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
@@ -47,7 +48,7 @@ def test_the_model_stands_beside_the_second_coder(show, settle):
     model = panel.workspace.results.predicted[:, 0]
     figures = [cell.value for cell in page.table.table.rows[0][1:3]]
     assert figures == pytest.approx([f1_score(first, second), f1_score(first, model)])
-    assert "wealth" in page.verdicts["too few sentences to tell"].text()
+    assert "wealth" in page.verdicts["too little double coding to tell"].text()
     for place, wrong in enumerate([first != second, first != model, second != model], 1):
         page.table.chosen.emit(0, place)
         assert panel.workspace.listing.rows.tolist() == np.flatnonzero(wrong).tolist()
@@ -62,8 +63,36 @@ def test_coders_with_nothing_in_common_read_as_undefined(show):
     panel = show(corpus_of({"A": [1, 0, -1, -1], "B": [-1, -1, 1, 0]}))
     assert panel.coders.headline.text() == "Kappa is undefined"
     assert "no blind-coded sentence in common" in panel.coders.notes.text()
-    assert "No sentence has two humans" in panel.model.basis.text()
+    assert "none of these sentences has two coders" in panel.model.notes.text()
 
 
 def test_a_single_coder_is_told_what_agreement_needs(show):
     assert "two people" in show(planted(), train=False).lacks().text
+
+
+def test_an_imported_model_is_judged_and_explained_against_one_coder(show, press, open_panel):
+    corpus = planted(coders=["A", "model:chat"])
+    human, model = (corpus.codings[coder].latest[:, 0] for coder in corpus.codings)
+    panel = show(corpus, train=False)
+    assert panel.coders.table.table.rows[0][3].value == pytest.approx(cohen_kappa_score(human, model))
+    press("Model and human", panel)
+    assert panel.model.table.table.rows[0][3].value == pytest.approx(f1_score(human, model))
+    press("Explain these codes", panel)
+    assert {row[0].text for row in panel.model.explaining.table.table.rows[:3]} == {
+        "money",
+        "profit",
+        "market",
+    }
+    errors = open_panel("Errors").table.table.rows[0]
+    assert [cell.value for cell in errors[1:]] == [(model > human).sum(), (model < human).sum()]
+
+
+def test_the_open_disputes_are_counted_and_open_with_the_model_hidden(show, press, settle):
+    panel = show(corpus_of({"A": [1, 0, 1, 0], "B": [1, 1, 0, 0]}))
+    workspace = panel.workspace
+    assert panel.coders.card.text.text() == "2 open disputes"
+    press("Settle them", panel)
+    assert (workspace.listing.rows.tolist(), workspace.visible_results) == ([1, 2], None)
+    workspace.apply(settle_dispute(1, 0, True))
+    settle()
+    assert panel.coders.card.text.text() == "1 open dispute, 1 settled"

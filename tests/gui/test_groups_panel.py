@@ -82,7 +82,7 @@ def test_an_audit_is_coded_blind_by_keyboard_and_corrects_the_shares(
     workspace.open(Study.new(half_coded), train_run(half_coded))
     workspace.set_coding("A", blind=False)
     panel = open_panel("Groups")
-    assert panel.card.warning.text().startswith("Uncorrected")
+    assert panel.card.warning.text().startswith("The shares are rough")
     panel.card.start.click()
     settle()
     assert workspace.blind
@@ -107,12 +107,15 @@ def test_an_audited_sentence_that_was_examined_before_is_not_blind(
     workspace.open(Study.new(half_coded), train_run(half_coded))
     workspace.set_coding("A", blind=False)
     workspace.show_in_document(50)
+    settle()
+    seen = set(workspace.rows_in_view.tolist())
     open_panel("Groups").card.start.click()
     settle()
     qtbot.keyClicks(window.reader.view, "0" * 80)
     settle()
     assert (workspace.corpus.training_codes()[40:] == 0).all()
-    assert (workspace.corpus.scoring_codes() == MISSING).any(axis=1).nonzero()[0].tolist() == [50]
+    assert 50 in seen
+    assert set((workspace.corpus.scoring_codes() == MISSING).any(axis=1).nonzero()[0].tolist()) == seen
 
 
 def test_an_audit_by_somebody_whose_codes_do_not_count_is_refused(window, half_coded, open_panel, qtbot):
@@ -144,8 +147,8 @@ def test_the_report_dialog_writes_what_was_chosen(window, project, settle, tmp_p
     window.workspace.requested.emit("report")
     settle()
     dialog = QApplication.activeModalWidget()
-    dialog.variables.item(0).setCheckState(Qt.CheckState.Unchecked)
     dialog.no_text.click()
+    dialog.variables.item(1).setCheckState(Qt.CheckState.Checked)
     dialog.then_open.click()
     dialog.write()
     settle()
@@ -161,3 +164,31 @@ def test_long_names_of_groups_leave_the_figures_in_view(load, open_panel, press)
     press("Table", panel)
     assert panel.table.table.header[1:] == sorted(sides)
     assert panel.table.horizontalHeader().length() <= panel.table.viewport().width()
+
+
+def test_two_variables_cross_with_weights_and_no_identifier_is_offered(window, project, open_panel, pick):
+    more = {
+        "weight": ["3", "1"] * 60,
+        "e-mail": ["a@example.org", "b@example.org"] * 60,
+        "sex": list("ffmm") * 30,
+    }
+    window.workspace.open(Study.new(project.with_corpus(variables={**project.corpus.variables, **more})))
+    panel = open_panel("Groups")
+    offered = [panel.variable.itemText(line) for line in range(panel.variable.count())]
+    assert offered == ["Whole corpus", "By side", "By year", "By sex"]
+    pick(panel.crossed, "and sex")
+    pick(panel.weight, "Weighted by weight")
+    panel.as_table.click()
+    assert panel.table.table.header[1:3] == ["against · f", "against · m"]
+    assert panel.table.table.rows[0][1].text == "25.0%"
+
+
+def test_a_report_without_text_keeps_only_the_variables_that_were_ticked_by_hand(window, project, settle):
+    window.workspace.open(Study.new(project))
+    window.workspace.requested.emit("report")
+    settle()
+    dialog = QApplication.activeModalWidget()
+    assert dialog.options().comparisons == [("side",), ("year",)]
+    dialog.no_text.click()
+    assert dialog.options().comparisons == []
+    dialog.reject()

@@ -8,14 +8,15 @@ from lxml import html
 from sklearn.metrics import f1_score
 
 from lvm_core.analysis.groups import compare_groups
+from lvm_core.analysis.model_coders import model_coder
 from lvm_core.corpus.building import join_sentences
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.coding import Coding
-from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.corpus import Corpus, Unit
 from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.report.document import ReportOptions, write_report
 from lvm_core.report.methods import data_hash
-from lvm_core.report.passages import passages_of
+from lvm_core.report.quotations import quotations_of
 from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.edits import coding as edits_coding
 from lvm_core.study.edits import settings as edits
@@ -83,7 +84,8 @@ def test_the_report_states_the_held_out_scores_and_needs_no_other_file(project, 
     ):
         assert statement in text_of(page, "methods")
     assert "tuned" not in page.text_content().lower()
-    assert "Uncorrected" in text_of(page, "groups")
+    assert "calibrated on the blind hand codes" in text_of(page, "groups")
+    assert f"numpy {np.__version__}" in text_of(page, "methods")
     assert "Kappa" in text_of(page, "agreement")
     assert len(page.find_class("time")) == 2
     assert page.xpath("//@src | //@href | //script") == []
@@ -129,11 +131,57 @@ def test_a_loaded_model_is_reported_with_its_own_categories_and_no_scores(projec
     page = page_of(uncoded, apply_model(run.model, uncoded.corpus.units))
     assert "trained on other data" in text_of(page, "methods")
     assert "unknown" in text_of(page, "scores")
-    assert re.search(r"uncorrected.* freedom 25\.0%", text_of(page, "groups"))
+    mean = run.model.scorer.predict_proba(uncoded.corpus.units.texts)[:, 1].mean()
+    assert re.search(rf"unchecked suggestions.* freedom\* {mean:.1%}", text_of(page, "groups"))
 
 
-def test_a_corpus_without_codes_gets_a_report_that_says_so(project, page_of):
-    assert "No model was trained" in text_of(page_of(project.with_corpus(codings={}), None), "scores")
+def test_a_report_from_the_codebook_alone_calls_its_codes_suggestions(project, page_of):
+    page = page_of(project.with_corpus(codings={}), None)
+    for statement in "from the codebook alone", "codes are suggestions", "All shares are rough":
+        assert statement in text_of(page, "methods")
+    assert "F1 of" not in page.text_content()
+    assert "No model was trained" in text_of(
+        page_of(project.with_corpus(codings={}, categories=()), None), "scores"
+    )
+
+
+def test_a_report_picks_no_identifier_and_without_text_no_variable(project, run, page_of):
+    people = np.arange(160) // 8
+    variables = {
+        "party": project.corpus.variables["party"],
+        "contact": [f"qqp{person % 4}@example.org" for person in people],
+        "Latitude": [f"51.84{person % 4}7" for person in people],
+    }
+    project = project.with_corpus(variables=variables)
+    usual, bare, named = (
+        page_of(project, run, **options).text_content()
+        for options in ({}, {"with_text": False}, {"with_text": False, "comparisons": [["party"]]})
+    )
+    assert ["By party" in text for text in (usual, bare, named)] == [True, False, True]
+    assert not re.search(r"example\.org|51\.84", usual + bare + named)
+    assert "contact" not in bare + named
+
+
+def test_the_methods_name_the_true_unit_and_no_documents_that_were_never_given(
+    lvm, project, page_of, tmp_path
+):
+    page = page_of(Project(project.corpus.in_unit(Unit.DOCUMENT)), None, with_text=False)
+    assert "The unit of analysis was the document" in text_of(page, "methods")
+    assert "sentence " not in page.text_content().lower()
+    rows = [f"It is {'fair' if row % 2 else 'late'} {row}.,{row % 2}" for row in range(30)]
+    (tmp_path / "coded.csv").write_text("\n".join(["text,fair", *rows]), encoding="utf-8")
+    lvm("report", tmp_path / "coded.csv", "--out", tmp_path / "out.html")
+    methods = text_of(html.parse(tmp_path / "out.html").getroot(), "methods")
+    assert "5 folds by sentence" in methods
+    assert not re.search("by document|whole documents|30 documents", methods)
+
+
+def test_an_imported_model_gets_scores_and_the_verdict_of_three_coders(page_of):
+    corpus = planted(coders=["A", "B", "C", "model:chat"])
+    page = page_of(Project(corpus), None, imported="model:chat")
+    assert "Yes: it does about as well as 3 of the 3 coders." in text_of(page, "agreement")
+    assert "passed the alternative-annotator test" in text_of(page, "methods")
+    assert "Scores of model:chat" in text_of(page, "scores")
 
 
 def test_the_hash_follows_the_codes_and_not_the_notes(project):
@@ -197,12 +245,16 @@ def test_a_category_that_nobody_coded_has_no_share(project):
     project = edited(project, edits_codebook.add_category("honour"))
     results = Results(project, train_run(project))
     assert results.known.tolist() == [True, True, False]
-    assert np.isnan(compare_groups(project, results).shares.value[0]).tolist() == [False, False, True]
+    assert np.isnan(compare_groups(project, model_coder(project, results)).shares.value[0]).tolist() == [
+        False,
+        False,
+        True,
+    ]
     assert "Not learned, because no sentence is coded for them: honour." in results.description()
 
 
 def test_the_headline_of_a_single_document_is_marked_as_optimistic(page_of):
-    text = page_of(Project(planted(documents=1, coders="AB")), None).text_content()
+    text = page_of(Project(planted(documents=1, length=200, coders="AB")), None).text_content()
     assert "Macro-F1, optimistic" in text
     assert text.count("The scores are optimistic") == 3  # In the methods, the agreement and the scores.
 
@@ -221,16 +273,16 @@ def test_an_imported_models_probabilities_survive_an_export(project, run):
     assert np.array_equal(exported.probabilities, imported.probabilities)
 
 
-def test_a_table_of_predictions_gets_its_shares_marked_as_uncorrected(lvm, tmp_path):
+def test_a_table_of_predictions_gets_its_shares_marked_as_rough(lvm, tmp_path):
     table, out = tmp_path / "codes.csv", tmp_path / "report.html"
     rows = zip("aaaabb", "100011", strict=True)
-    lines = [f"Sentence {n}.,{party},model:lvm,{code},0.5" for n, (party, code) in enumerate(rows)]
+    lines = [f"Sentence {n}.,{party},model:lvm,{code},{code}" for n, (party, code) in enumerate(rows)]
     table.write_text("\n".join(["text,party,coder,fair,p:fair", *lines]))
     status, _, err = lvm("report", table, "--out", out)
     assert (status, "does not use" in err) == (0, False)
     page = html.parse(out).getroot()
     assert "fair* 25.0% 100.0%" in text_of(page, "groups")
-    assert "Uncorrected" in text_of(page, "groups")
+    assert "no interval and no difference" in text_of(page, "groups")
     assert "imported from a file (“model:lvm”)" in text_of(page, "methods")
 
 
@@ -271,9 +323,9 @@ def test_an_example_passage_marks_one_category_and_a_chosen_one_marks_all():
     def marked(passage):
         return {category for stretch in passage.stretches for category, _ in stretch.triggers}
 
-    examples = passages_of(study.project, results)
+    examples = quotations_of(study.project, results)
     assert [len(marked(passage)) for passage in examples] == [1] * 6
     assert set().union(*map(marked, examples)) == set(results.categories)
     row = int((results.predicted.sum(axis=1) == 2).argmax())
-    [chosen] = passages_of(edited(study.project, edits.set_quoted(row, True)), results)
+    [chosen] = quotations_of(edited(study.project, edits.set_quoted(row, True)), results)
     assert marked(chosen) == {results.categories[column] for column in np.flatnonzero(results.predicted[row])}

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lvm_core.analysis.model_coders import ModelCoder
 from lvm_core.analysis.words import index_of
 from lvm_core.arrays import MISSING, NO, YES, Codes, Ints, Mask
 from lvm_core.corpus.coding import no_codes
@@ -42,10 +43,10 @@ class Changes(NamedTuple):
     after: Codes
 
 
-def find_mistakes(corpus: Corpus, results: Results | None) -> Mistakes:
+def find_mistakes(corpus: Corpus, model: Results | ModelCoder | None) -> Mistakes:
     """Without a model there are only disputes."""
     nothing = no_codes(len(corpus), len(corpus.categories))
-    truth, predicted = (results.truth, results.predicted) if results else (nothing, nothing)
+    truth, predicted = (model.truth, model.predicted) if model else (nothing, nothing)
     own = slice(len(corpus.categories))
     cells = outcomes(truth[:, own], predicted[:, own])
     said_yes, said_no = np.zeros((2, *nothing.shape), bool)
@@ -57,7 +58,7 @@ def find_mistakes(corpus: Corpus, results: Results | None) -> Mistakes:
 
 
 def confusions(mistakes: Mistakes) -> Ints:
-    """Shape (missed, given): sentences in which the model missed one category and wrongly gave another."""
+    """Shape (missed, given): units in which the model missed one category and wrongly gave another."""
     both = mistakes.misses.any(axis=1) & mistakes.false_alarms.any(axis=1)
     return (mistakes.misses[both].T.astype(np.float32) @ mistakes.false_alarms[both]).astype(np.int64)
 
@@ -83,7 +84,7 @@ def culprits(results: Results, column: int | None, count: int, progress: Progres
 
 
 def changes(earlier: Results, results: Results) -> Changes:
-    """Both runs against today's hand codes, on the same sentences."""
+    """Both runs against today's hand codes, on the same units."""
     earlier = Results(results.project, earlier.run)
     own = slice(len(results.corpus.categories))
     truth = np.where(earlier.truth[:, own] == MISSING, MISSING, results.truth[:, own]).astype(np.int8)

@@ -8,10 +8,15 @@ import numpy as np
 from lvm_core.arrays import MISSING, Codes, Floats, Ints, Mask
 from lvm_core.corpus.codebook import Codebook, name_key
 from lvm_core.corpus.coding import MODEL_PREFIX, is_model
+from lvm_core.evaluation.alternative_annotator import EPSILON
 from lvm_core.evaluation.assessment import Assessment, assess
+from lvm_core.evaluation.held_out import scorable
+from lvm_core.evaluation.versus import Versus, model_versus_human
 from lvm_core.models.catalogue import KINDS
+from lvm_core.progress import SILENT, Progress
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
+from lvm_core.study.run import Run, can_train
 
 FROM_A_FILE = "An imported model's figures are fair only if it was not trained or tuned on these documents."
 
@@ -42,6 +47,19 @@ class ModelCoder:
         if (self.truth == MISSING).all():
             return None
         return assess(self.truth, [self.predicted], self.group_of, self.averaged)
+
+    def versus(self, project: Project, epsilon: float = EPSILON, progress: Progress = SILENT) -> Versus:
+        corpus, averaged = project.corpus, self.averaged[: self.held_out.shape[1]]
+        return model_versus_human(
+            corpus, self.name, self.held_out, project.truth_coder, averaged, progress, epsilon
+        )
+
+    @property
+    def cautions(self) -> list[str]:
+        """To stand beside each of its scores."""
+        if self.results is None:
+            return [FROM_A_FILE]
+        return [note for note in (self.results.run.folds.optimism, self.results.tuning_note) if note]
 
     @property
     def hand_set(self) -> list[int]:
@@ -77,10 +95,23 @@ def model_coder(project: Project, results: Results | None, name: str | None = No
     )
 
 
-def foreign_coders(project: Project) -> list[str]:
-    """The imported coders but for our own models, whose exported codes may be of their training data."""
-    own = {MODEL_PREFIX + name for name in KINDS}
-    return [name for name in model_names(project, None) if name_key(name) not in own]
+def usual_import(project: Project) -> str | None:
+    """The imported coder to use in place of training: the first that leaves a model nothing to do.
+
+    Our own models are passed over, since their exported codes may be of their training data.
+    """
+    own, corpus = {MODEL_PREFIX + name for name in KINDS}, project.corpus
+    foreign = [name for name in model_names(project, None) if name_key(name).split(" (")[0] not in own]
+    uncoded = corpus.training_codes(project.truth_coder) == MISSING
+    useful = (name for name in foreign if (corpus.codings[name].latest[uncoded] != MISSING).any())
+    return next(useful if uncoded.any() else iter(foreign), None)
+
+
+def needs_training(project: Project, run: Run | None) -> bool:
+    """Whether figures need a new run. With nothing but an imported model's codes, those stand."""
+    if run is not None:
+        return run.previewed is not None or Results(project, run).out_of_date
+    return can_train(project) and bool(project.corpus.truth_coders() or not model_names(project, None))
 
 
 def _imported(project: Project, name: str, coder: str) -> ModelCoder:
@@ -93,5 +124,12 @@ def _imported(project: Project, name: str, coder: str) -> ModelCoder:
     truth = np.where(codes == MISSING, MISSING, corpus.scoring_codes(project.truth_coder)).astype(np.int8)
     averaged = np.array([category.id not in project.unaveraged for category in corpus.categories], bool)
     return ModelCoder(
-        name, corpus.categories, codes, probabilities, truth, codes, corpus.units.document_of, averaged
+        name,
+        corpus.categories,
+        codes,
+        probabilities,
+        scorable(truth),
+        codes,
+        corpus.units.document_of,
+        averaged,
     )

@@ -10,7 +10,17 @@ from lvm_core import __version__
 from lvm_core.cli.console import allow_any_character, remark
 from lvm_core.errors import InputError
 
-COMMANDS = ("train", "predict", "evaluate", "agreement", "attributes", "search", "convert", "report")
+COMMANDS = (
+    "train",
+    "predict",
+    "evaluate",
+    "agreement",
+    "groups",
+    "attributes",
+    "search",
+    "convert",
+    "report",
+)
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -1,7 +1,7 @@
-"""How far the human coders agree, on the sentences that two or more of them coded blind."""
+"""How far the human coders agree, on the units that two or more of them coded blind."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 
@@ -12,7 +12,9 @@ from lvm_core.corpus.coding import is_model
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation import coefficients
 from lvm_core.evaluation.intervals import Estimate, Resamples, scored_rows
+from lvm_core.evaluation.marked_words import MarkedWords
 from lvm_core.evaluation.scores import ratio
+from lvm_core.evaluation.set_agreement import set_alpha
 from lvm_core.progress import SILENT, Progress
 
 
@@ -21,18 +23,22 @@ class Agreement:
     """Among some coders. Every array has one entry a category."""
 
     coders: tuple[str, ...]
-    sentences: Ints
+    unit: str
+    """What was compared, such as "sentence" or "word"."""
+    units: Ints
     """How many were coded by at least two of them."""
     prevalence: Estimate
-    """The share of yes among their codes on those sentences."""
+    """The share of yes among their codes on those units."""
     kappa: Estimate
-    """For more than two coders, the mean over the pairs in which it is defined."""
+    """For more than two coders, the mean over the pairs in which it is defined, weighted by their overlap."""
     alpha: Estimate
     raw: Estimate
     positive: Estimate
     documents: int
     pairs: tuple["Agreement", ...] = ()
-    """Each pair of coders with a sentence in common. Empty in a pair itself."""
+    """Each pair of coders with a unit in common. Empty in a pair itself."""
+    set_alpha: Estimate | None = None
+    """One figure for all categories. Only for all the humans together, by unit."""
 
     @property
     def with_model(self) -> bool:
@@ -44,13 +50,7 @@ def blind_codes(corpus: Corpus) -> dict[str, Codes]:
     return {coder: corpus.scoring_codes(coder) for coder in corpus.humans}
 
 
-def model_codes(corpus: Corpus, taken: Collection[str] = ()) -> dict[str, Codes]:
-    """The codes of the models that came in a file, named apart from those that are trained now."""
-    models = filter(is_model, corpus.codings)
-    return {name + " (imported)" * (name in taken): corpus.codings[name].latest for name in models}
-
-
-def shared_sentences(columns: Sequence[Codes]) -> tuple[Ints, Ints, Ints]:
+def shared_units(columns: Sequence[Codes]) -> tuple[Ints, Ints, Ints]:
     """From each coder's column: the rows that two coded, those with a yes, and those in dispute."""
     yes, no = (np.sum([codes == label for codes in columns], axis=0) for label in (YES, NO))
     shared = yes + no > 1
@@ -58,14 +58,38 @@ def shared_sentences(columns: Sequence[Codes]) -> tuple[Ints, Ints, Ints]:
 
 
 def measure_agreement(corpus: Corpus, progress: Progress = SILENT) -> Agreement:
-    codes = blind_codes(corpus)
-    votes = _votes(corpus, codes)
-    resamples = Resamples(corpus.units.document_of, np.flatnonzero((votes.sum(axis=2) > 1).any(axis=1)))
+    codes, document_of = blind_codes(corpus), corpus.units.document_of
+    found = _among(codes, document_of, len(corpus.categories), corpus.unit_name, progress.between(0, 0.9))
+    return replace(found, set_alpha=set_alpha(list(codes.values()), document_of, progress.between(0.9, 1)))
+
+
+def measure_words(corpus: Corpus, words: MarkedWords, progress: Progress = SILENT) -> Agreement:
+    return _among(
+        words.codes, corpus.units.document_of[words.row_of], len(corpus.categories), "word", progress
+    )
+
+
+def measure_pair(
+    document_of: Ints, names: tuple[str, str], first: Codes, second: Codes, unit: str
+) -> Agreement:
+    """Of any two sets of codes, such as a human's and a model's."""
+    resamples = Resamples(document_of, scored_rows(first, second))
+    counts = resamples.counts(first, second)
+    table = coefficients.table_of(counts)
+    estimates = _estimates(resamples, table, coefficients.cohen_kappa(table), table + table.swapaxes(-2, -1))
+    return Agreement(names, unit, counts.scored[0].astype(np.int64), *estimates, resamples.group_count)
+
+
+def _among(
+    codes: Mapping[str, Codes], document_of: Ints, width: int, unit: str, progress: Progress
+) -> Agreement:
+    votes = _votes(codes, len(document_of), width)
+    resamples = Resamples(document_of, np.flatnonzero((votes.sum(axis=2) > 1).any(axis=1)))
     shared = resamples.rows
     votes = votes[shared]
     pooled = _coincidence_tables(resamples, votes, progress.between(0, 0.2))
     tables = np.zeros_like(pooled)
-    kappa_sum, kappa_count = np.zeros((2, *pooled.shape[:2]))
+    kappa_sum, overlaps = np.zeros((2, *pooled.shape[:2]))
     pairs = []
     for names in progress.between(0.2, 1).over(_overlapping(codes, shared), "Comparing coders"):
         first, second = codes[names[0]], codes[names[1]]
@@ -75,24 +99,16 @@ def measure_agreement(corpus: Corpus, progress: Progress = SILENT) -> Agreement:
         tables += table
         overlap = table.sum(axis=(-2, -1)) * np.isfinite(kappa)
         kappa_sum += overlap * np.nan_to_num(kappa)
-        kappa_count += overlap
-        pairs.append(measure_pair(corpus.units.document_of, names, first, second))
+        overlaps += overlap
+        pairs.append(measure_pair(document_of, names, first, second, unit))
     return Agreement(
         tuple(codes),
+        unit,
         (votes.sum(axis=2) > 1).sum(axis=0),
-        *_estimates(resamples, tables, ratio(kappa_sum, kappa_count), pooled),
+        *_estimates(resamples, tables, ratio(kappa_sum, overlaps), pooled),
         resamples.group_count,
         tuple(pairs),
     )
-
-
-def measure_pair(document_of: Ints, names: tuple[str, str], first: Codes, second: Codes) -> Agreement:
-    """Of any two sets of codes, such as a human's and a model's."""
-    resamples = Resamples(document_of, scored_rows(first, second))
-    counts = resamples.counts(first, second)
-    table = coefficients.table_of(counts)
-    estimates = _estimates(resamples, table, coefficients.cohen_kappa(table), table + table.swapaxes(-2, -1))
-    return Agreement(names, counts.scored[0].astype(np.int64), *estimates, resamples.group_count)
 
 
 def _estimates(
@@ -111,9 +127,9 @@ def _estimates(
     )
 
 
-def _votes(corpus: Corpus, codes: Mapping[str, Codes]) -> Ints:
+def _votes(codes: Mapping[str, Codes], rows: int, width: int) -> Ints:
     """Shape (rows, categories, 2): how many coders said no, and how many yes."""
-    votes = np.zeros((len(corpus), len(corpus.categories), 2), np.int16)
+    votes = np.zeros((rows, width, 2), np.int16)
     for own in codes.values():
         for label in NO, YES:
             votes[..., label] += own == label

@@ -1,4 +1,4 @@
-"""The model as one more coder: it and the second coder, scored against the first on the same sentences."""
+"""The model as one more coder: it and the second coder, scored against the first on the same units."""
 
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -11,7 +11,9 @@ from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.coding import no_codes, overlay
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.agreement import Agreement, blind_codes, measure_pair
-from lvm_core.evaluation.assessment import Assessment
+from lvm_core.evaluation.alternative_annotator import EPSILON, AlternativeAnnotator, alternative_annotator
+from lvm_core.evaluation.assessment import Assessment, assess
+from lvm_core.evaluation.held_out import scorable
 from lvm_core.evaluation.intervals import Estimate, Resamples, scored_rows
 from lvm_core.evaluation.scores import Outcomes, Scores
 from lvm_core.progress import SILENT, Progress
@@ -25,14 +27,15 @@ class Verdict(Enum):
     ALIKE = "as good as a human"
     SLIGHTLY_WORSE = "slightly worse than a human"
     WORSE = "worse than a human"
-    UNCLEAR = "too few sentences to tell"
+    UNCLEAR = "too little double coding to tell"
 
 
 @dataclass(frozen=True, eq=False)
 class Versus:
-    """Where there are several second coders, their sentences are pooled, and the model's with them."""
+    """Where there are several second coders, their units are pooled, and the model's with them."""
 
     name: str
+    unit: str
     first_coders: tuple[str, ...]
     second_coders: tuple[str, ...]
     human: Assessment
@@ -42,7 +45,10 @@ class Versus:
     disputed: Mask
     """Where a second coder differs from that."""
     pairs: tuple[Agreement, ...]
-    """The model with each human, on all the sentences that both coded."""
+    """The model with each human, on all the units that both coded."""
+    overall: Assessment
+    """The model against all the blind hand codes, whether or not a second coder read them."""
+    replacement: AlternativeAnnotator | None
 
     @cached_property
     def difference(self) -> Assessment:
@@ -54,7 +60,7 @@ class Versus:
         return self.difference.categories.f1.only(self.model.counts.given > 0)
 
     def z_test(self) -> tuple[float, float]:
-        """With one trial a sentence, which is what gives the paper's figure for its Table 6."""
+        """With one trial a unit, which is what gives the paper's figure for its Table 6."""
         return self.difference.z_test(len(self.model.resamples.rows))
 
 
@@ -74,8 +80,9 @@ def model_versus_human(
     first_coder: str | None = None,
     averaged: Mask | None = None,
     progress: Progress = SILENT,
+    epsilon: float = EPSILON,
 ) -> Versus:
-    """`predicted` must be held out. By default a sentence's first coder is the first by name."""
+    """`predicted` must be held out. By default a unit's first coder is the first by name."""
     humans = blind_codes(corpus)
     candidates = [coder for coder in humans if name_key(coder) == name_key(first_coder or "")] or list(humans)
     first, owner = _first_codes(corpus, humans, candidates, predicted)
@@ -102,6 +109,7 @@ def model_versus_human(
     ]
     return Versus(
         name,
+        corpus.unit_name,
         tuple(list(humans)[number] for number in owners),
         tuple(truths),
         Assessment(resamples, Scores(Outcomes(*human), averaged)),
@@ -109,6 +117,8 @@ def model_versus_human(
         truth,
         disputed,
         tuple(pair for pair in pairs if pair.documents),
+        assess(scorable(corpus.scoring_codes(first_coder)), [predicted], corpus.units.document_of, averaged),
+        alternative_annotator(humans, predicted, epsilon),
     )
 
 
@@ -127,6 +137,6 @@ def _first_codes(
 
 def _with_model(corpus: Corpus, names: tuple[str, str], human: Codes, predicted: Codes) -> Agreement:
     """A model that never gives a code has not been measured on it, so its coefficients are undefined."""
-    pair = measure_pair(corpus.units.document_of, names, human, predicted)
+    pair = measure_pair(corpus.units.document_of, names, human, predicted, corpus.unit_name)
     given = ((predicted == YES) & (human != MISSING)).any(axis=0)
     return replace(pair, kappa=pair.kappa.only(given), alpha=pair.alpha.only(given))

@@ -10,7 +10,7 @@ from lvm_core.analysis.groups import Groups
 from lvm_core.arrays import Floats
 from lvm_core.corpus.colours import colour_of
 from lvm_core.evaluation.intervals import Estimate
-from lvm_core.tables.groups import share_cell
+from lvm_core.tables.groups import heading, measure_of, share_cell
 
 MAX_TIME_TICKS = 5
 
@@ -33,7 +33,7 @@ class Chart(NamedTuple):
     ticks: Sequence[tuple[float, str]]
     time_ticks: Sequence[tuple[float, str]] = ()
     """Empty unless it is a time line."""
-    uncorrected: bool = False
+    rough: bool = False
 
 
 def mark(name: str, text: str, colour: str, figures: Sequence[float], top: float = 1) -> Mark:
@@ -41,9 +41,9 @@ def mark(name: str, text: str, colour: str, figures: Sequence[float], top: float
     return Mark(name, text, colour, value, low, high)
 
 
-def share_charts(groups: Groups) -> list[Chart]:
+def share_charts(groups: Groups, columns: Sequence[int]) -> list[Chart]:
     """A chart for each category, all on one scale; or a single one where there is one group."""
-    top, ticks = percent_scale(groups.shares)
+    top, ticks = percent_scale(Estimate(*(bound[:, list(columns)] for bound in groups.shares)))
 
     def share(name: str, group: int, column: int) -> Mark:
         colour = colour_of(groups.categories[column])
@@ -52,13 +52,13 @@ def share_charts(groups: Groups) -> list[Chart]:
         return mark(name, text, colour, groups.shares.at(group, column), top)
 
     if len(groups.names) == 1:
-        marks = [share(category.name, 0, column) for column, category in enumerate(groups.categories)]
-        return [Chart("Share of sentences", marks, ticks, uncorrected=bool(groups.uncorrected.any()))]
+        marks = [share(heading(groups, column), 0, column) for column in columns]
+        return [Chart(measure_of(groups), marks, ticks)]
     charts = []
     times = groups.times
-    for column, category in enumerate(groups.categories):
+    for column in columns:
         marks = [share(name, group, column) for group, name in enumerate(groups.names)]
-        chart = Chart(category.name, marks, ticks, uncorrected=bool(groups.uncorrected[column]))
+        chart = Chart(groups.categories[column].name, marks, ticks, rough=bool(groups.rough[:, column].any()))
         charts.append(chart if times is None else _over_time(chart, times))
     return charts
 

@@ -2,60 +2,66 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import PurePath
+import platform
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib import metadata
 
 import numpy as np
 
 from lvm_core import __version__
 from lvm_core.analysis.groups import Groups
+from lvm_core.analysis.model_coders import ModelCoder
 from lvm_core.arrays import MISSING
 from lvm_core.corpus.coding import is_consensus
-from lvm_core.corpus.corpus import Corpus
-from lvm_core.encoder.files import title_of
+from lvm_core.corpus.corpus import Corpus, Unit
 from lvm_core.evaluation.agreement import Agreement
-from lvm_core.evaluation.assessment import Assessment
+from lvm_core.evaluation.folds import lacks_documents
 from lvm_core.evaluation.held_out import coded_rows
 from lvm_core.evaluation.intervals import RESAMPLES
+from lvm_core.evaluation.versus import Versus
 from lvm_core.models.catalogue import kind_of
-from lvm_core.models.settings import ModelSettings
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 from lvm_core.tables.table import joined, number_cell
-from lvm_core.text.languages import LANGUAGES
-from lvm_core.wording import counted
+from lvm_core.wording import counted, listed
 
 
 def methods_paragraph(
     project: Project,
-    results: Results | None,
+    model: ModelCoder | None,
     agreement: Agreement,
-    scores: Assessment | None,
-    groups: Groups | None,
+    contests: Sequence[Versus],
+    groupings: Sequence[Groups],
 ) -> str:
+    corpus, results = project.corpus, model.results if model else None
     sentences = [*_coding(project), *_reliability(agreement)]
     if results:
-        sentences += [*_model(results), *_scoring(results, scores), *_tuning(results)]
-    if groups:
-        sentences += _shares(project, groups)
-    fingerprint = data_hash(project.corpus)[:16]
-    sentences.append(
-        f"We used LVM Explorer {__version__}. The SHA-256 hash of the data begins {fingerprint}."
-    )
-    return " ".join(sentences)
+        sentences += results.methods()
+    elif model:
+        sentences.append(f"The automatic codes were imported from a file (“{model.name}”).")
+    if model:
+        sentences += _scoring(corpus, model)
+        sentences += (_replacement(own) for own in contests if own.name == model.name)
+    if results:
+        sentences += [*_standing(results), *_tuning(results)]
+    if groupings:
+        sentences += _shares(project, groupings)
+    sentences.append(_versions(corpus, results, agreement))
+    sentences.append(f"The SHA-256 hash of the data begins {data_hash(corpus)[:16]}.")
+    return " ".join(filter(None, sentences))
 
 
 def data_hash(corpus: Corpus) -> str:
-    """Of the sentences, documents, variables and categories, and the hand codes or else a model's."""
+    """Of the units, documents, variables and categories, and the hand codes or else a model's."""
     digest = hashlib.sha256()
 
     def add(*values: object) -> None:
         digest.update(json.dumps(values).encode("ascii"))
 
-    sentences = corpus.units
+    units = corpus.units
     for start in range(0, len(corpus), 5000):
-        add(sentences.texts[start : start + 5000], sentences.document_of[start : start + 5000].tolist())
+        add(units.texts[start : start + 5000], units.document_of[start : start + 5000].tolist())
     add([category.name for category in corpus.categories], sorted(corpus.picked))
     for name in sorted(corpus.variables):
         add(name, list(corpus.variables[name]))
@@ -67,14 +73,16 @@ def data_hash(corpus: Corpus) -> str:
 
 
 def _coding(project: Project) -> Iterator[str]:
-    corpus, coder = project.corpus, project.truth_coder
-    documents = counted(len(corpus.units.documents), "document")
-    yield f"The unit of analysis was the sentence, and the corpus had {len(corpus):,} of them in {documents}."
+    corpus, coder, unit = project.corpus, project.truth_coder, project.corpus.unit_name
+    documents = "" if lacks_documents(corpus) else f" in {counted(len(corpus.units.documents), 'document')}"
+    yield f"The unit of analysis was the {unit}, and the corpus had {len(corpus):,} of them{documents}."
+    if any(document.left_out for document in corpus.units.documents):
+        yield "Parts of the text were left out of the analysis, and are not counted."
     coders = corpus.truth_coders(coder)
     if not coders:
         return
     codes = corpus.training_codes(coder)
-    sizes = counted(len(coded_rows(codes)), "sentence"), counted(len(corpus.categories), "category")
+    sizes = counted(len(coded_rows(codes)), unit), counted(len(corpus.categories), "category")
     humans = [name for name in coders if not is_consensus(name)] or corpus.humans
     yield "We used the codes of {} on {}, for {}.".format(counted(len(humans), "coder"), *sizes)
     if len(corpus.truth_coders()) > 1:
@@ -83,12 +91,12 @@ def _coding(project: Project) -> Iterator[str]:
     if count := int(np.count_nonzero(informed)):
         yield (
             f"Codes were made or changed with the model's or another coder's answer in view on "
-            f"{counted(count, 'sentence')}; scores and agreement use only the blind codes."
+            f"{counted(count, unit)}; scores and agreement use only the blind codes."
         )
     if corpus.picked:
         yield (
-            f"The model suggested {len(corpus.picked):,} of the coded sentences, whose hand codes were left "
-            "out of scores and shares."
+            f"Of the coded {unit}s, {len(corpus.picked):,} were picked and not drawn at random. Their hand "
+            "codes were left out of scores and calibration, and out of shares while any text was uncoded."
         )
 
 
@@ -98,78 +106,71 @@ def _reliability(agreement: Agreement) -> Iterator[str]:
         return
     low, high = (number_cell(alpha, form=".2f").text for alpha in (alphas.min(), alphas.max()))
     undefined = len(agreement.alpha.value) - len(alphas)
-    shared = counted(int(agreement.sentences.max()), "sentence")
+    shared = counted(int(agreement.units.max()), agreement.unit)
     yield (
-        f"On {'up to' if np.ptp(agreement.sentences) else 'the'} {shared} that several coders coded blind, "
+        f"On {'up to' if np.ptp(agreement.units) else 'the'} {shared} that several coders coded blind, "
         f"Krippendorff's alpha was {low if low == high else f'between {low} and {high}, by category'}"
         + (f", and undefined for {counted(undefined, 'category')}." if undefined else ".")
     )
+    if len(alphas) > 1 and agreement.set_alpha and np.isfinite(agreement.set_alpha.value):
+        overall = number_cell(*agreement.set_alpha.at(), form=".2f")
+        yield f"On whole sets of codes, with the MASI distance, it was {overall}."
 
 
-def _model(results: Results) -> Iterator[str]:
-    settings = results.run.model.settings
-    origin = "trained on these codes" if results.run.revision is not None else "trained on other data"
-    yield (
-        f"Sentences were coded automatically by a word-level model after Takayama et al. (2014), {origin} "
-        f"(“{settings.name}”: {kind_of(settings.name).summary.lower()}; seed {settings.seed})."
-    )
-    # The context model has no use for the paper's protocol, whatever the settings say.
-    settings = replace(settings, paper=settings.paper and settings.name != "lvm-context")
-    yield _preprocessing(settings)
-    if settings.name == "lvm-context":
-        name = title_of(settings.encoder)
-        # A folder's path would give away the user's name and says nothing to a reader.
-        encoder = PurePath(name).name if PurePath(name).is_absolute() else name
-        where = "alone and in its sentence" if settings.in_sentence_vectors else "alone"
-        yield f"Each word was also represented by its vector from the frozen encoder {encoder}, {where}."
-    if settings.name == "lvm-gibbs":
-        yield (
-            f"The Gibbs sampler ran {settings.sweeps:,} sweeps, with a burn-in of {settings.burn_in:.0%} "
-            f"and a thinning of {settings.thinning}."
-        )
-    if settings.paper:
-        priors = f"alpha = {settings.alpha:g}, gamma = {settings.gamma:g}"
-        yield f"We followed that paper's protocol, with thresholds of 0.5 and priors of {priors}."
-    elif results.run.revision is None:
-        yield "Each category's threshold came with the model."
-    else:
-        yield "Each category's threshold was chosen for F1 within the training data."
-
-
-def _preprocessing(settings: ModelSettings) -> str:
-    language = LANGUAGES[settings.language]
-    steps = ["put in lower case"]
-    if settings.paper and settings.language == "en":
-        steps.append("stemmed with Porter's stemmer")
-    elif language.stemmer:
-        steps.append(f"stemmed with the Snowball stemmer for {language.name}")
-    stop_words = language.function_words if settings.stop_words is None else settings.stop_words
-    if settings.name == "lvm-context" or not stop_words:
-        return f"Words were {joined(steps)}, and none was removed."
-    kind = "function word" if settings.stop_words is None else "stop word"
-    return f"Words were {joined(steps)}, and a list of {counted(len(stop_words), kind)} was removed."
-
-
-def _scoring(results: Results, scores: Assessment | None) -> Iterator[str]:
+def _scoring(corpus: Corpus, model: ModelCoder) -> Iterator[str]:
+    scores, unit = model.assessment, corpus.unit_name
     if scores is None:
-        yield "The model was not scored on this corpus, which has no blind codes that are new to it."
+        yield "The model was not scored on this corpus, which has no blind codes that could test it."
         return
-    folds = results.run.folds
-    how = "with the predictions of all folds pooled"
-    how = f"by cross-validation ({folds.description}), {how}" if folds.count else "on sentences new to it"
+    folds = model.results.run.folds if model.results else None
+    how = f"on {unit}s new to it" if folds else "against the blind hand codes"
+    if folds and folds.count:
+        how = f"by cross-validation ({folds.description}), with the predictions of all folds pooled"
     micro, macro = (number_cell(*average.f1.at(), form=".2f") for average in (scores.micro, scores.macro))
     yield (
         f"Tested {how}, the model reached a micro-averaged F1 of {micro} and a macro-averaged F1 of {macro} "
-        f"on {counted(len(scores.resamples.rows), 'sentence')}."
+        f"on {counted(len(scores.resamples.rows), unit)}."
     )
     if micro.interval:
-        yield f"These 95% intervals come from {RESAMPLES:,} resamples of whole documents or groups of them."
-    if folds.optimism:
+        drawn = "whole documents"
+        if not np.array_equal(_partition(model.group_of), _partition(corpus.units.document_of)):
+            drawn = "the groups that made the folds"
+        elif lacks_documents(corpus):
+            drawn = f"{unit}s"
+        yield f"These 95% intervals come from {RESAMPLES:,} resamples of {drawn}."
+    if folds:
         yield folds.optimism
     if left_out := [
-        c.name for c, averaged in zip(results.categories, results.averaged, strict=True) if not averaged
+        c.name for c, averaged in zip(model.categories, model.averaged, strict=True) if not averaged
     ]:
         yield f"The averages leave out {joined(left_out)}."
+
+
+def _partition(group_of: np.ndarray) -> np.ndarray:
+    """For each row, the first row of its group: the same however the groups are numbered."""
+    _, firsts, places = np.unique(group_of, return_index=True, return_inverse=True)
+    return firsts[places]
+
+
+def _replacement(versus: Versus) -> str:
+    if not (test := versus.replacement):
+        return ""
+    outcome = "passed" if test.passes else "failed"
+    return (
+        f"It {outcome} the alternative-annotator test (Calderon, Reichart and Dror 2025) against "
+        f"{len(test.coders)} coders, with an epsilon of {test.epsilon:g}, a winning rate of "
+        f"{test.winning_rate:.2f} and an advantage of {test.advantage:.2f}"
+        + (", but so would a model that never gives a code." if test.passes and not test.telling else ".")
+    )
+
+
+def _standing(results: Results) -> Iterator[str]:
+    unchecked = [
+        results.categories[column].name for column in np.flatnonzero(results.known & ~results.checked)
+    ]
+    if unchecked:
+        which = f" for {listed(unchecked, 5)}" if results.checked.any() else ""
+        yield f"The model's codes{which} are suggestions: too few blind hand codes have checked them."
 
 
 def _tuning(results: Results) -> Iterator[str]:
@@ -181,27 +182,46 @@ def _tuning(results: Results) -> Iterator[str]:
         tuning.append(f"set the threshold by hand for {joined(values)}")
     if rules := results.ignored:
         tuning.append(f"told the model to ignore {counted(len(rules), 'word')}")
-    if tuning:
+    if results.tuned:
         yield f"After seeing its results we {joined(tuning)}, so the scores are tuned and may be optimistic."
 
 
-def _shares(project: Project, groups: Groups) -> Iterator[str]:
-    if groups.imported and groups.by_model.any():
-        yield f"The automatic codes were imported from a file (“{groups.imported}”), and not scored here."
-    if groups.corrected.any() and (audit := project.audit):
+def _shares(project: Project, groupings: Sequence[Groups]) -> Iterator[str]:
+    overall, unit = groupings[0], project.corpus.unit_name
+    audited = any(groups.audited.any() for groups in groupings)
+    if audited and (audit := project.audit):
         seen = len(audit.rows_not_blind(project.corpus, project.truth_coder))
         yield (
             f"For shares we froze the model's predictions, drew a uniform sample (seed {audit.seed}) "
-            f"of {len(audit.rows):,} from the {np.count_nonzero(audit.frame):,} sentences without a blind "
+            f"of {len(audit.rows):,} from the {np.count_nonzero(audit.frame):,} {unit}s without a blind "
             f"code, coded it {f'blind but for {seen:,}' if seen else 'blind'}, and applied "
             "prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic 2023) and "
             "score intervals."
         )
-    if groups.uncorrected.any():
-        which = "Shares of categories outside this audit" if groups.corrected.any() else "Shares"
-        yield f"{which} count the model's codes where there is no hand code, uncorrected for its errors."
-    if np.isfinite(groups.shares.low).any():
-        scope = (
-            "documents like these, with documents as clusters" if groups.general else "these documents only"
+    if any(groups.calibrated.any() for groups in groupings):
+        yield (
+            f"{'Shares that the audit did not reach' if audited else 'Shares'} count the hand codes where "
+            "there are any. Elsewhere they sum the model's probabilities, calibrated on the blind hand codes "
+            "by logistic regression and adjusted by each group's own errors. That assumes that coded and "
+            f"uncoded {unit}s are alike."
         )
-        yield f"Intervals of shares refer to {scope}."
+    if rough := [overall.categories[column].name for column in np.flatnonzero(overall.rough.any(axis=0))]:
+        which = "All shares" if len(rough) == len(overall.categories) else f"The shares of {listed(rough, 5)}"
+        yield f"{which} are rough: too few blind codes show their error, so no groups are compared on them."
+    if overall.weight:
+        yield f"Shares are weighted by “{overall.weight}”."
+    if any(np.isfinite(groups.shares.low).any() for groups in groupings):
+        clusters = ", with documents as clusters" * (not lacks_documents(project.corpus))
+        scope = f"documents like these{clusters}" if overall.general else "these documents only"
+        error = ", and include the model's error" * bool((overall.by_model > 0).any())
+        yield f"Intervals of shares refer to {scope}{error}."
+
+
+def _versions(corpus: Corpus, results: Results | None, agreement: Agreement) -> str:
+    libraries = ["numpy", "scipy", *(kind_of(results.run.model.settings.name).libraries if results else ())]
+    libraries += ["sentencex"] * (corpus.unit == Unit.SENTENCE) + ["nltk"] * bool(agreement.documents)
+    versions = [f"Python {platform.python_version()}"]
+    for name in dict.fromkeys(libraries):
+        with suppress(metadata.PackageNotFoundError):
+            versions.append(f"{name} {metadata.version(name)}")
+    return f"We used LVM Explorer {__version__}, with {joined(versions)}."

@@ -1,47 +1,49 @@
 """What each section of the report holds, ready for its template."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.analysis.groups import Groups, document_shares
-from lvm_core.arrays import MISSING, YES, Codes
-from lvm_core.corpus.codebook import Category, name_key
+from lvm_core.analysis.model_coders import ModelCoder
+from lvm_core.arrays import MISSING, YES
+from lvm_core.corpus.codebook import Category, Codebook, outline
 from lvm_core.corpus.colours import colour_of
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.evaluation.agreement import Agreement
-from lvm_core.evaluation.assessment import Assessment, assess
+from lvm_core.evaluation.agreement import Agreement, measure_words
+from lvm_core.evaluation.folds import lacks_documents
 from lvm_core.evaluation.held_out import coded_rows
-from lvm_core.evaluation.versus import model_versus_human
+from lvm_core.evaluation.marked_words import marked_words
+from lvm_core.evaluation.versus import Versus
 from lvm_core.progress import Progress
-from lvm_core.report.charts import Chart, mark, share_charts
+from lvm_core.report.charts import Chart, mark
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
-from lvm_core.tables import groups as group_tables
-from lvm_core.tables.agreement import agreement_table, versus_table
+from lvm_core.study.standing import standings
+from lvm_core.tables.agreement import agreement_table
+from lvm_core.tables.levels import READABLE, sections
 from lvm_core.tables.scores import score_table
 from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
+from lvm_core.tables.versus import replacement_table, versus_table
 
-TABLE_CATEGORIES = 6
-"""As many as fit across a page."""
-MAX_MAPPED_DOCUMENTS = 120
-LABEL_WORDS = 3
-"""A variable's value with more words than this may well be somebody's text."""
-TUNED_NOTE = "Tuned: words were ignored with these results in view, so the scores may be optimistic."
+Contest = tuple[ModelCoder, Versus]
 
 
-class Comparison(NamedTuple):
-    title: str
-    charts: list[Chart]
-    tables: list[ResultTable]
-    notes: list[str]
+class Folded(NamedTuple):
+    """A table by category, whose lower levels stay out of view in a long codebook."""
+
+    table: ResultTable
+    subcategories: ResultTable | None = None
 
 
 class Entry(NamedTuple):
     """A category in the codebook."""
 
     category: Category
+    depth: int
+    folded: bool
+    standing: str
     found: int
     coded: int
     threshold: float | None
@@ -49,25 +51,23 @@ class Entry(NamedTuple):
     ignored: list[str]
 
 
-def assessment(results: Results | None) -> Assessment | None:
-    if results is None or (results.truth == MISSING).all():
-        return None
-    return assess(results.truth, [results.predicted], results.run.folds.group_of, results.averaged)
-
-
-def headline(project: Project, results: Results | None, scores: Assessment | None) -> list[tuple[str, Cell]]:
+def headline(project: Project, model: ModelCoder | None) -> list[tuple[str, Cell]]:
     corpus = project.corpus
-    figures = [
-        ("Documents", count_cell(len(corpus.units.documents))),
-        ("Sentences", count_cell(len(corpus))),
+    figures = [("Documents", count_cell(len(corpus.units.documents)))] * (not lacks_documents(corpus))
+    figures += [
+        (f"{corpus.unit_name.capitalize()}s", count_cell(len(corpus))),
         ("Coded by hand", count_cell(len(coded_rows(corpus.training_codes())))),
         ("Categories", count_cell(len(corpus.categories))),
     ]
-    if results and scores:
-        marks = ["tuned"] * bool(results.hand_set or results.ignored)
-        marks += ["optimistic"] * bool(results.run.folds.optimism)
-        name = ", ".join(["Macro-F1", *marks]) if marks else "Held-out macro-F1"
-        figures.append((name, number_cell(*scores.macro.f1.at(), form=".2f")))
+    results = model and model.results
+    if results and results.are_suggestions:
+        figures.append(("The model's codes", Cell("suggestions")))
+    elif model and model.assessment:
+        marks = (
+            ["tuned"] * results.tuned + ["optimistic"] * bool(results.run.folds.optimism) if results else []
+        )
+        name = "Held-out macro-F1" if results and not marks else ", ".join(["Macro-F1", *marks])
+        figures.append((name, number_cell(*model.assessment.macro.f1.at(), form=".2f")))
     return figures
 
 
@@ -78,108 +78,87 @@ def coders_table(corpus: Corpus) -> ResultTable:
         coded, blind, informed = map(coded_rows, (coding.latest, coding.blind, coding.informed))
         documents = np.unique(corpus.units.document_of[coded])
         rows.append([Cell(coder), *(count_cell(len(own)) for own in (documents, coded, blind, informed))])
-    header = "Coder", "Documents", "Sentences", "With blind codes", "With informed codes"
+    header = (
+        "Coder",
+        "In documents",
+        f"{corpus.unit_name.capitalize()}s coded",
+        "With blind codes",
+        "With informed codes",
+    )
     note = "Informed codes were made with the model's or another coder's answer in view."
     return ResultTable("Who coded what", header, rows, [note])
 
 
 def codebook(project: Project, results: Results | None) -> list[Entry]:
-    codes = project.corpus.training_codes(project.truth_coder)
+    categories = results.categories if results else project.corpus.categories
+    codes, summaries = project.corpus.training_codes(project.truth_coder), standings(project, results)
     found, coded = (codes == YES).sum(axis=0).tolist(), (codes != MISSING).sum(axis=0).tolist()
-    if results is None:
-        return [
-            Entry(*own, None, False, []) for own in zip(project.corpus.categories, found, coded, strict=True)
-        ]
-    model, entries = results.run.model, []
-    for column, category in enumerate(results.categories):
-        own, known = column < len(found), results.known[column]
-        learned = model.categories[results.sources[column]].id if known else None
-        entries.append(
-            Entry(
-                category,
-                found[column] if own else 0,
-                coded[column] if own else 0,
-                float(results.thresholds_of(None)[column]) if known else None,
-                column in results.hand_set,
-                [rule.word for rule in model.settings.ignored if rule.category == learned],
+    in_view, entries = set(sections(categories)[0].columns), []
+    for column, depth in outline(categories):
+        own = column < len(found)
+        yes, read = (found[column], coded[column]) if own else (0, 0)
+        standing = summaries[column].summary if own and results else ""
+        entry = Entry(categories[column], depth, column not in in_view, standing, yes, read, None, False, [])
+        if results and results.known[column]:
+            model = results.run.model
+            learned = model.categories[results.sources[column]].id
+            entry = entry._replace(
+                threshold=float(results.thresholds_of(None)[column]),
+                hand_set=column in results.hand_set,
+                ignored=[rule.word for rule in model.settings.ignored if rule.category == learned],
             )
-        )
+        entries.append(entry)
     return entries
 
 
+def contests(
+    project: Project, models: Sequence[ModelCoder], epsilon: float, progress: Progress
+) -> list[Contest]:
+    if len(project.corpus.humans) < 2:
+        return []
+    return [(model, model.versus(project, epsilon)) for model in progress.over(models)]
+
+
 def agreement_tables(
-    project: Project, results: Results | None, agreement: Agreement, progress: Progress
-) -> list[ResultTable]:
-    corpus = project.corpus
+    corpus: Corpus, agreement: Agreement, contests: Sequence[Contest], progress: Progress
+) -> list[Folded]:
     if not agreement.documents:
         return []
     tables = [agreement_table(corpus.categories, agreement, digits=2)]
-    if results:
-        held_out, averaged = results.held_out_codes(), results.averaged[: len(corpus.categories)]
-        versus = model_versus_human(corpus, "The model", held_out, project.truth_coder, averaged, progress)
-        if versus.second_coders:
-            hand_set = [column for column in results.hand_set if column < len(averaged)]
-            table = versus_table(corpus.categories, versus, hand_set, digits=2)
-            tables.append(table.cautioned(_cautions(results)))
-    return tables
+    if len((words := marked_words(corpus)).row_of):
+        tables.append(agreement_table(corpus.categories, measure_words(corpus, words, progress), digits=2))
+    tables += [
+        versus_table(corpus.categories, versus, model.hand_set, digits=2).cautioned(model.cautions)
+        for model, versus in contests
+        if versus.second_coders
+    ]
+    folded = [_folded(table, corpus.categories) for table in tables]
+    replacement = replacement_table([versus for _, versus in contests])
+    return [*folded, Folded(replacement)] if replacement.rows else folded
 
 
-def score_parts(results: Results, scores: Assessment) -> tuple[Chart, ResultTable]:
-    title = "Precision, recall and F1" + (" (tuned)" if results.ignored else "")
-    table = score_table(title, results.categories, scores, results.hand_set, _cautions(results), digits=2)
-    figures = [scores.categories.f1.at(column) for column in range(len(results.categories))]
+def score_parts(model: ModelCoder) -> tuple[Chart | None, Folded] | None:
+    if not (scores := model.assessment):
+        return None
+    categories, results = model.categories, model.results
+    title = "Precision, recall and F1" + " (tuned)" * bool(results and results.tuned)
+    table = score_table(
+        title, categories, scores, results.hand_set if results else (), model.cautions, digits=2
+    )
+    figures = {
+        categories[column]: scores.categories.f1.at(column) for column in sections(categories)[0].columns
+    }
     marks = [
         mark(category.name, number_cell(f1[0], form=".2f").text, colour_of(category), f1)
-        for category, f1 in zip(results.categories, figures, strict=True)
+        for category, f1 in figures.items()
     ]
-    return Chart("F1 by category", marks, [(place, f"{place / 100:g}") for place in range(0, 101, 25)]), table
+    chart = Chart("F1 by category", marks, [(place, f"{place / 100:g}") for place in range(0, 101, 25)])
+    return chart if len(marks) <= READABLE else None, _folded(table, categories)
 
 
-def comparison(groups: Groups) -> Comparison:
-    count = len(groups.categories)
-    pages = [
-        range(start, min(start + TABLE_CATEGORIES, count)) for start in range(0, count, TABLE_CATEGORIES)
-    ]
-    if len(groups.names) == 1:
-        tables = []
-    elif len(groups.names) <= group_tables.ALL_PAIRS:
-        tables = [group_tables.categories_table(groups, range(count), range(len(groups.names)))]
-    else:
-        tables = [group_tables.shares_table(groups, columns) for columns in pages]
-    if len(groups.names) > 1 and groups.times is None:
-        pairs = group_tables.usual_pairs(groups)
-        tables += [group_tables.differences_table(groups, pairs, columns) for columns in pages]
-    title = f"By {groups.variable}" if groups.variable else "The whole corpus"
-    return Comparison(title, share_charts(groups), tables, group_tables.scope_of(groups))
-
-
-def without_text(groups: Groups, corpus: Corpus) -> Groups:
-    """Number the groups where their names could be text from the corpus, or the names of its documents."""
-    if groups.variable is None or groups.times is not None:
-        return groups
-    own = {name_key(document.name) for document in corpus.units.documents}
-    if any(
-        len(name.split()) > LABEL_WORDS or len(name) > 40 or name_key(name) in own for name in groups.names
-    ):
-        return replace(groups, names=[f"Group {number + 1}" for number in range(len(groups.names))])
-    return groups
-
-
-def heat_map(corpus: Corpus, codes: Codes) -> list[tuple[str, list[tuple[Cell, float]]]]:
-    """For each document its shares, each with its strength from 0 to 1. Empty for too many documents."""
-    documents = corpus.units.documents
-    if len(documents) > MAX_MAPPED_DOCUMENTS:
-        return []
-    shares = document_shares(corpus, codes)
-    strengths = np.nan_to_num(shares) / (np.nan_to_num(shares).max(initial=0) or 1)
-    return [
-        (
-            document.name,
-            [(number_cell(share, form=".0%"), strength) for share, strength in zip(*own, strict=True)],
-        )
-        for document, *own in zip(documents, shares.tolist(), strengths.tolist(), strict=True)
-    ]
-
-
-def _cautions(results: Results) -> list[str]:
-    return [note for note in (results.run.folds.optimism, TUNED_NOTE * bool(results.ignored)) if note]
+def _folded(table: ResultTable, categories: Codebook) -> Folded:
+    """The table has a row for each category, and then any averages."""
+    top = sections(categories)[0].columns
+    lower = [column for column, _ in outline(categories) if column not in top]
+    first = table.with_rows([*top, *range(len(categories), len(table.rows))])
+    return Folded(first, replace(table.with_rows(lower), title="", notes=()) if lower else None)

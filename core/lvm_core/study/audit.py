@@ -1,4 +1,4 @@
-"""An audit: frozen predictions, and a uniform sample of sentences to code by hand."""
+"""An audit: frozen predictions, and a uniform sample of units to code by hand."""
 
 from dataclasses import dataclass, replace
 
@@ -19,19 +19,19 @@ class Audit:
     category_ids: tuple[int, ...]
     """The categories of that time. One that is added later stays uncorrected."""
     predictions: Floats
-    """Shape (sentences, those categories): the blind code where there was one, else the probability."""
+    """Shape (units, those categories): the blind code where there was one, else the probability."""
     frame: Mask
-    """The sentences that lacked a blind code, and that the sample was drawn from."""
+    """The units that lacked a blind code, and that the sample was drawn from."""
     rows: Ints
     """The sample, in the random order in which it is coded."""
     seed: int
 
     def covers(self, corpus: Corpus) -> bool:
-        """It does not once documents have been added, since their sentences could not be drawn."""
+        """It does not once documents have been added, since their units could not be drawn."""
         return len(self.frame) == len(corpus) and bool(self.category_ids)
 
     def enlarged(self, count: int) -> "Audit":
-        """With this many more sentences, which leaves the sample uniform."""
+        """With this many more units, which leaves the sample uniform."""
         others = np.setdiff1d(np.flatnonzero(self.frame), self.rows)
         drawn = np.random.default_rng([self.seed, len(self.rows)]).permutation(others)[:count]
         return replace(self, rows=np.concatenate([self.rows, drawn]))
@@ -45,7 +45,7 @@ class Audit:
         return self.rows[(self.codes(corpus, coder) == MISSING).any(axis=1)]
 
     def rows_not_blind(self, corpus: Corpus, coder: str | None) -> Ints:
-        """Sentences of the sample that were coded with the model in view. Dropping them would bias it."""
+        """Units of the sample that were coded with the model in view. Dropping them would bias it."""
         return self.rows[(self._blind_codes(corpus, coder) != self.codes(corpus, coder)).any(axis=1)]
 
     def _blind_codes(self, corpus: Corpus, coder: str | None) -> Codes:
@@ -59,16 +59,16 @@ class Audit:
 
 
 def audit_frame(corpus: Corpus, coder: str | None) -> Mask:
-    """The sentences that lack a blind code. The others need no estimate."""
+    """The units that lack a blind code. The others need no estimate."""
     return (corpus.scoring_codes(coder) == MISSING).any(axis=1)
 
 
 def draw_audit(corpus: Corpus, coder: str | None, probabilities: Floats, size: int, seed: int) -> Audit:
     known, frame = corpus.scoring_codes(coder), audit_frame(corpus, coder)
     if not frame.any():
-        raise InputError("Every sentence is coded by hand, so the shares need no audit.")
+        raise InputError(f"Every {corpus.unit_name} is coded by hand, so the shares need no audit.")
     if size < 1:
-        raise InputError("An audit needs at least one sentence.")
+        raise InputError(f"An audit needs at least one {corpus.unit_name}.")
     predictions = np.where(known == MISSING, np.nan_to_num(probabilities), known).astype(np.float16)
     ids = tuple(category.id for category in corpus.categories)
     return Audit(ids, predictions, frame, np.zeros(0, np.int64), seed).enlarged(size)

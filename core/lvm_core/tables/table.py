@@ -1,7 +1,7 @@
 """A table of results, for the terminal, the report and the window. Its text is plain, never markup."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -49,6 +49,15 @@ class ResultTable:
         rows = [[cell._replace(text="undef.") if cell.undefined else cell for cell in row] for row in rows]
         return ResultTable(self.title, list(columns.values()), rows, self.notes)
 
+    def with_rows(self, positions: Iterable[int]) -> "ResultTable":
+        return replace(self, rows=[self.rows[position] for position in positions])
+
+    def turned(self, corner: str) -> "ResultTable":
+        """With its columns as rows. `corner` heads their names."""
+        names, *columns = zip(*self.rows, strict=True)
+        rows = [[Cell(name), *cells] for name, cells in zip(self.header[1:], columns, strict=True)]
+        return replace(self, header=[corner, *(cell.text for cell in names)], rows=rows)
+
     def markdown(self) -> str:
         rule = ["---:" if self.is_numeric(column) else "---" for column in range(len(self.header))]
         lines = [
@@ -86,14 +95,23 @@ def notes_on_undefined(rows: Sequence[Sequence[Cell]]) -> list[str]:
                 names.setdefault(cell.reason, {})[row[0].text] = None
     return [
         f"{reason} Figures that depend on this are undefined"
-        + ("." if len(concerned) == len(rows) else f" for: {'; '.join(concerned)}.")
+        + ("." if len(concerned) == len(rows) else f" for: {_first_few(list(concerned))}.")
         for reason, concerned in names.items()
     ]
+
+
+def with_intervals(title: str, cells: Iterable[Cell]) -> str:
+    """A chart's title, which promises intervals only if it has some."""
+    return title + ", with 95% intervals" * any(cell.interval for cell in cells)
 
 
 def joined(names: Sequence[str]) -> str:
     """Such as "A, B and C"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def _first_few(names: Sequence[str], most: int = 12) -> str:
+    return "; ".join(names[:most]) + f"; and {len(names) - most:,} more" * (len(names) > most)
 
 
 def _written(value: float, form: str) -> str:

@@ -1,21 +1,23 @@
 """Agreement among all the coders, or within one pair."""
 
-from dataclasses import replace
 from functools import partial
 from math import inf
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from lvm_core.evaluation.agreement import Agreement, shared_sentences
+from lvm_core.evaluation.agreement import Agreement, shared_units
 from lvm_core.tables.agreement import agreement_table
-from lvm_core.tables.table import ResultTable, joined
+from lvm_core.tables.levels import levels
+from lvm_core.tables.table import ResultTable, joined, number_cell, with_intervals
 from lvm_core.wording import counted
 from lvm_gui.panels.agreement.disputes import disputes_table
 from lvm_gui.panels.agreement.findings import Findings
+from lvm_gui.panels.agreement.reconciling import ReconcilingCard
 from lvm_gui.theme import theme
 from lvm_gui.widgets.bars import BarChart, bar_of
-from lvm_gui.widgets.basics import Choice, column, label, row
+from lvm_gui.widgets.basics import Choice, column, label, row, say
 from lvm_gui.widgets.links import LinkedView
 from lvm_gui.widgets.table import TableView
 from lvm_gui.workspace import Workspace
@@ -28,7 +30,7 @@ _MEASURES = {
     "Positive agreement": _POSITIVE,
 }
 _CHANCE_CORRECTED, _UNCORRECTED = {_KAPPA: "Kappa", _ALPHA: "Alpha"}, {_RAW: "Raw", _POSITIVE: "Positive"}
-_HINT = "Click a figure for its sentences, or a category for its disputes."
+_HINT = "Click a figure for its text, or a category for its disputes."
 _LISTINGS = "coded by two", "given by either", "in dispute"
 
 
@@ -40,51 +42,72 @@ class CodersPage(QWidget):
         super().__init__()
         self._workspace = workspace
         self._findings: Findings | None = None
-        self._groups: dict[tuple[str, ...], Agreement] = {}
+        self._groups: dict[tuple[str, ...] | None, Agreement] = {}
         self.headline, self.basis, self.notes = label(role="title"), label(role="muted"), label(role="muted")
         self.who, self.measure = Choice(self._draw), Choice(self._draw, _MEASURES.items())
+        self.overall, self.level, self.card = label(), Choice(self._draw), ReconcilingCard(workspace)
         self.who.setAccessibleName("Coders")
+        self.level.setAccessibleName("Categories")
         self.measure.setAccessibleName("Measure of agreement")
         self.table, self.chart = TableView(fit=True), BarChart("Agreement between coders")
         self.table.chosen.connect(self._follow)
         self.chart.chosen.connect(lambda line, _bar: self._follow(line, _KAPPA))
-        heading = column(self.headline, self.basis, spacing=2)
+        heading = column(self.headline, self.overall, self.basis, spacing=2)
         self.disputed, self.disputes = Choice(self._explain), LinkedView(workspace, fit=True)
         self.disputed.setAccessibleName("The category whose disputes are shown")
         why = row(label("Where they differ on", "heading", wrap=False), self.disputed)
         why.setStretch(1, 1)
         choices = row(self.who, self.measure)
-        self.setLayout(column(heading, choices, self.table, why, self.disputes, self.chart, self.notes))
+        figures = self.level, self.table, why, self.disputes, self.chart, self.notes
+        self.setLayout(column(heading, self.card, choices, *figures))
 
     def show_findings(self, findings: Findings) -> None:
         self._findings = findings
         with_models = [pair for contest in findings.contests.values() for pair in contest.versus.pairs]
-        groups = [*findings.agreement.pairs, *with_models]
-        self._groups = {group.coders: group for group in (findings.agreement, *groups)}
-        self.who.offer(
-            ("All human coders" if len(names) > 2 else joined(names), names) for names in self._groups
-        )
+        humans = [findings.agreement, *findings.agreement.pairs] * (len(findings.agreement.coders) > 1)
+        self._groups = {group.coders: group for group in (*humans, *with_models) or [findings.agreement]}
+        choices: list[tuple[str, tuple[str, ...] | None]] = [
+            ("All human coders" if len(names) > 2 else joined(names), names)
+            for names in self._groups
+            if names
+        ]
+        if findings.by_word:
+            self._groups[None] = findings.by_word
+            choices.insert(1, ("The words they marked", None))
+        self.who.offer(choices)
+        self.level.offer(levels(findings.project.corpus.categories))
+        self.level.setVisible(self.level.count() > 1)
+        self.card.show_disputes(findings.disputes)
         self._draw()
+
+    @property
+    def _agreement(self) -> Agreement:
+        return self._groups[self.who.value]
 
     def _draw(self) -> None:
         assert self._findings
-        agreement, categories = self._groups[self.who.value], self._findings.corpus.categories
-        contest = self._findings.contests.get(agreement.coders[-1])
-        whole = agreement_table(categories, agreement, contest.hand_set if contest else (), digits=2)
-        if contest and contest.caution:
-            whole = replace(whole, notes=[contest.caution, *whole.notes])
-        place = self.measure.value
+        agreement, codebook = self._agreement, self._findings.project.corpus.categories
+        model = next(
+            (own.model for name, own in self._findings.contests.items() if name in agreement.coders), None
+        )
+        whole = agreement_table(codebook, agreement, model.hand_set if model else (), digits=2)
+        whole = whole.with_rows(self.level.value).cautioned(model.cautions if model else [])
+        categories, place = [codebook[own] for own in self.level.value], self.measure.value
         measures = _CHANCE_CORRECTED if place in _CHANCE_CORRECTED else _UNCORRECTED
         table = whole.narrow({0: "Category", 1: "n", 2: "Prevalence", **measures})
         self.table.show_table(table, categories=categories, is_link=self._is_link, intervals=False)
-        bars = [
-            [bar_of(cells[place], theme.category(c))] for cells, c in zip(whole.rows, categories, strict=True)
-        ]
-        title = f"{self.measure.currentText()}, with 95% intervals"
+        figures = [cells[place] for cells in whole.rows]
+        bars = [[bar_of(cell, theme.category(c))] for cell, c in zip(figures, categories, strict=True)]
+        title = with_intervals(self.measure.currentText(), figures)
         self.chart.show_bars([cells[0].text for cells in whole.rows], bars, title)
-        self.headline.setText(self._headline(whole) + " *" * bool(contest and contest.hand_set))
-        sentences = counted(agreement.sentences.max(initial=0), "sentence")
-        shared = f"{sentences} in {counted(agreement.documents, 'document')}"
+        self.headline.setText(self._headline(whole) + " *" * bool(model and model.hand_set))
+        overall = number_cell(*agreement.set_alpha.at(), form=".2f") if agreement.set_alpha else None
+        say(
+            self.overall, f"Alpha over all categories: {overall}" if overall and not overall.undefined else ""
+        )
+        shared = counted(agreement.units.max(initial=0), agreement.unit)
+        if agreement.documents < agreement.units.max(initial=0):
+            shared += f" in {counted(agreement.documents, 'document')}"
         self.basis.setText(f"{joined(agreement.coders)}, on {shared}. {_HINT}")
         self.notes.setText("\n\n".join(whole.notes))
         # The worst comes first, and so is the one that is explained until the user chooses another.
@@ -96,9 +119,10 @@ class CodersPage(QWidget):
 
     def _explain(self) -> None:
         if (findings := self._findings) and self.disputed.value:
-            categories = findings.corpus.categories
-            codes = {coder: findings.codes[coder] for coder in self.who.value}
-            work = partial(disputes_table, categories, codes, categories.index(self.disputed.value))
+            corpus = findings.project.corpus
+            codes = {coder: findings.codes[coder] for coder in self._agreement.coders}
+            column = corpus.column_of(self.disputed.value.id)
+            work = partial(disputes_table, corpus.categories, codes, column, corpus.unit_name)
             self._workspace.tasks.start(work, self.disputes.show_linked, key=self, owner=self)
 
     def _headline(self, table: ResultTable) -> str:
@@ -116,15 +140,18 @@ class CodersPage(QWidget):
 
     def _follow(self, line: int, place: int) -> None:
         findings = self._findings
-        if not (findings and findings.corpus is self._workspace.corpus):
+        if not (findings and findings.project.corpus is self._workspace.corpus):
             return
-        self.disputed.choose(findings.corpus.categories[line])
+        own = self.level.value[line]
+        category = findings.project.corpus.categories[own]
+        self.disputed.choose(category)
         self._explain()
         if not place:
             self.explained.emit()
             return
         kind = min(place, len(_LISTINGS)) - 1
-        rows = shared_sentences([findings.codes[coder][:, line] for coder in self.who.value])[kind]
-        self._workspace.show_sentences(
-            f"{findings.corpus.categories[line].name}: {_LISTINGS[kind]}", rows, line
-        )
+        by_word = self._agreement is findings.by_word
+        codes = findings.words.codes if by_word else findings.codes
+        found = shared_units([codes[coder][:, own] for coder in self._agreement.coders])[kind]
+        rows = np.unique(findings.words.row_of[found]) if by_word else found
+        self._workspace.show_units(f"{category.name}: {_LISTINGS[kind]}", rows, own)

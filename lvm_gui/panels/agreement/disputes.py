@@ -16,7 +16,7 @@ _MOST_RIVALS = 2
 
 
 def disputes_table(
-    categories: Codebook, codes: Mapping[str, Codes], column: int, progress: Progress
+    categories: Codebook, codes: Mapping[str, Codes], column: int, unit: str, progress: Progress
 ) -> LinkedTable:
     name = categories[column].name
     withheld = np.any([own[:, column] == NO for own in codes.values()], axis=0)
@@ -36,4 +36,6 @@ def disputes_table(
                 lines.append((f"    {swap} instead", f"{who} gave {name}, {swap}", rows[instead[:, rival]]))
     cells = [[Cell(text), count_cell(len(rows))] for text, _, rows in lines]
     links = {(line, 1): Link(title, rows.copy, column) for line, (_, title, rows) in enumerate(lines)}
-    return LinkedTable(ResultTable(f"Disputes over {name}", ["Dispute", "Sentences"], cells), links)
+    return LinkedTable(
+        ResultTable(f"Disputes over {name}", ["Dispute", f"{unit.capitalize()}s"], cells), links
+    )

@@ -1,5 +1,6 @@
 """The Agreement panel: the coders among themselves, and the model as one more coder."""
 
+from lvm_core.analysis.model_coders import model_names
 from lvm_gui.panels.agreement.coders import CodersPage
 from lvm_gui.panels.agreement.findings import Findings, find
 from lvm_gui.panels.agreement.model import ModelPage
@@ -7,13 +8,6 @@ from lvm_gui.widgets.basics import column
 from lvm_gui.widgets.panel import NEEDS_DOCUMENTS, Need, Panel
 from lvm_gui.widgets.segments import Segments
 from lvm_gui.workspace import Workspace
-
-_NEEDS_CODERS = Need(
-    "Agreement needs two people to code the same sentences, each without seeing the other’s codes or the "
-    "model’s. Have a second coder code some documents here, or add their coded table.",
-    "Code blind",
-    "blind",
-)
 
 
 class AgreementPanel(Panel):
@@ -29,7 +23,16 @@ class AgreementPanel(Panel):
     def lacks(self) -> Need | None:
         if not len(self.workspace.corpus):
             return NEEDS_DOCUMENTS
-        return _NEEDS_CODERS if len(self.workspace.corpus.humans) < 2 else None
+        corpus = self.workspace.corpus
+        if len(corpus.humans) > 1 or (corpus.humans and model_names(self.workspace.project, None)):
+            return None
+        return Need(
+            f"Agreement needs two people to code the same {corpus.unit_name}s, each without seeing the "
+            "other’s codes or the model’s. Have a second coder code some here, or add their coded table. "
+            "A language model’s codes can be added too.",
+            "Code blind",
+            "blind",
+        )
 
     def refresh(self) -> None:
         project, results = self.workspace.project, self.workspace.results

@@ -1,1 +1,1 @@
-"""Shares by group and by document, and the audit that corrects them."""
+"""Shares by group and by document, and the audit that checks them."""

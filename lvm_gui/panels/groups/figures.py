@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.analysis.groups import Groups, document_shares
+from lvm_core.analysis.groups import Groups
 from lvm_core.arrays import YES, Floats
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.colours import tags_of
@@ -57,20 +57,19 @@ def shares(groups: Groups, columns: Sequence[int]) -> Figure:
     shape = Shape.HEAT_MAP if not single else Shape.BARS if times is None else Shape.TIME_LINE
     return Figure(
         shape,
-        _title("Share of sentences", groups.uncorrected[list(columns)].any()),
+        _title(group_tables.measure_of(groups), groups, columns),
         groups.names,
         _names(groups, columns),
         Estimate(*(bound[:, list(columns)] for bound in groups.shares)),
         link_at,
         _linked(table, len(columns), link_at),
-        group_tables.scope_of(groups) + ([] if single else ["The table has the intervals."]),
+        [_hand_coded(groups, columns), *_scope(groups, columns, drawn=single)],
         tags=_tags(groups, columns),
         times=times,
     )
 
 
-def differences(groups: Groups, first: int, second: int) -> Figure:
-    columns = range(len(groups.categories))
+def differences(groups: Groups, columns: Sequence[int], first: int, second: int) -> Figure:
     both = group_tables.categories_table(groups, columns, [first, second])
     gap = group_tables.differences_table(groups, [(first, second)], columns)
     rows = [[*own, cell] for own, cell in zip(both.rows, gap.rows[0][1:], strict=True)]
@@ -78,20 +77,25 @@ def differences(groups: Groups, first: int, second: int) -> Figure:
     compared = [first], [second], [first, second]
     return Figure(
         Shape.BARS,
-        _title("Difference in percentage points", groups.uncorrected.any()),
+        "Difference in percentage points",
         _names(groups, columns),
         [""],
-        Estimate(*(100 * bound[:, None] for bound in groups.difference(first, second))),
-        lambda column, _: _link(groups, [first, second], column),
-        _linked(table, 3, lambda column, at: _link(groups, compared[at], column), groups.categories),
-        group_tables.scope_of(groups),
+        Estimate(*(100 * bound[list(columns), None] for bound in groups.difference(first, second))),
+        lambda line, _: _link(groups, [first, second], columns[line]),
+        _linked(
+            table,
+            3,
+            lambda line, at: _link(groups, compared[at], columns[line]),
+            _categories(groups, columns),
+        ),
+        [group_tables.sizes_note(groups, columns, [first, second]), *_scope(groups, columns)],
         form="+.1f",
     )
 
 
 def documents(corpus: Corpus, groups: Groups, columns: Sequence[int], page: int) -> Figure:
     """One category ranks the documents. Several leave them in their order."""
-    values = document_shares(corpus, groups.codes[:, list(columns)])
+    values = groups.document_shares(columns)
     single = len(columns) == 1
     order = np.argsort(-values[:, 0], kind="stable") if single else np.arange(len(values))
     shown = order[page * DOCUMENTS_A_PAGE : (page + 1) * DOCUMENTS_A_PAGE].tolist()
@@ -106,9 +110,11 @@ def documents(corpus: Corpus, groups: Groups, columns: Sequence[int], page: int)
         [Cell(name), *(number_cell(share, form=".1%", reason="It is not coded.") for share in own)]
         for name, own in zip(names, values[shown].tolist(), strict=True)
     ]
-    by_model = groups.by_model[list(columns)].any()
-    title = _title("Share of sentences", by_model)
-    notes = ["Uncorrected: an audit holds too few sentences of each document to correct it."] * int(by_model)
+    by_model = bool(groups.by_model[:, list(columns)].any())
+    title = f"Share of {groups.unit}s" + ", estimated" * by_model
+    notes = [
+        "Where nobody has coded, the model estimates the share. One document's can be far off."
+    ] * by_model
     table = ResultTable(title, ["Document", *_names(groups, columns)], rows, notes)
     return Figure(
         Shape.BARS if single else Shape.HEAT_MAP,
@@ -130,13 +136,13 @@ def _by_category(groups: Groups, columns: Sequence[int]) -> Figure:
     table = group_tables.categories_table(groups, columns, range(len(groups.names)))
     return Figure(
         Shape.BARS,
-        _title("Share of sentences", groups.uncorrected[list(columns)].any()),
+        _title(group_tables.measure_of(groups), groups, columns),
         _names(groups, columns),
         groups.names,
         Estimate(*(bound[:, list(columns)].T for bound in groups.shares)),
         link_at,
-        _linked(table, len(groups.names), link_at, [groups.categories[column] for column in columns]),
-        group_tables.scope_of(groups),
+        _linked(table, len(groups.names), link_at, _categories(groups, columns)),
+        [group_tables.sizes_note(groups, columns, range(len(groups.names))), *_scope(groups, columns)],
     )
 
 
@@ -154,13 +160,32 @@ def _linked(
     return LinkedTable(table, links, categories)
 
 
-def _title(measure: str, uncorrected: bool | np.bool_) -> str:
+def _title(measure: str, groups: Groups, columns: Sequence[int]) -> str:
     """It is part of the chart, so that a saved picture still says what it is."""
-    return f"{measure}, uncorrected" if uncorrected else measure
+    rough, by_model = (own[:, list(columns)].any() for own in (groups.rough, groups.by_model))
+    return measure + (" (* rough)" if rough else ", estimated" if by_model else "")
+
+
+def _scope(groups: Groups, columns: Sequence[int], drawn: bool = True) -> list[str]:
+    has_intervals = np.isfinite(groups.shares.low[:, list(columns)]).any()
+    if not has_intervals and np.isfinite(groups.shares.low).any():
+        return []
+    return ["The table has the intervals."] * (bool(has_intervals) and not drawn) + group_tables.scope_of(
+        groups
+    )
+
+
+def _hand_coded(groups: Groups, columns: Sequence[int]) -> str:
+    parts = groups.hand_coded[:, list(columns)] / groups.sizes[:, None]
+    return f"{group_tables.percent_range(parts)} of each group is hand-coded."
+
+
+def _categories(groups: Groups, columns: Sequence[int]) -> list[Category]:
+    return [groups.categories[column] for column in columns]
 
 
 def _names(groups: Groups, columns: Sequence[int]) -> list[str]:
-    return [groups.categories[column].name for column in columns]
+    return [group_tables.heading(groups, column) for column in columns]
 
 
 def _tags(groups: Groups, columns: Sequence[int]) -> list[str]:

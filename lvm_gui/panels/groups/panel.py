@@ -1,4 +1,4 @@
-"""The Groups panel: choose a variable and a view, and follow any share to its sentences."""
+"""The Groups panel: choose a variable and a view, and follow any share to its text."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -7,14 +7,18 @@ from typing import NamedTuple
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from lvm_core.analysis.groups import Groups, compare_groups, grouping_variables, is_audited
+from lvm_core.analysis.groups import Groups, compare_groups
+from lvm_core.analysis.model_coders import model_coder, model_names
+from lvm_core.analysis.variables import MAX_GROUPS, grouping_variables, weight_variables
+from lvm_core.corpus.codebook import Codebook, outline
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.progress import Progress
-from lvm_core.tables.groups import basis_of
+from lvm_core.tables.groups import advice_of, basis_of
+from lvm_core.tables.levels import levels
 from lvm_gui.panels.groups import figures
 from lvm_gui.panels.groups.audit_card import AuditCard
 from lvm_gui.panels.groups.charts import ShareMap, TimeLine
-from lvm_gui.panels.groups.figures import DOCUMENTS_A_PAGE, Figure, Shape
+from lvm_gui.panels.groups.figures import DOCUMENTS_A_PAGE, MAX_BARS_IN_A_ROW, Figure, Shape
 from lvm_gui.reader.guide import CodebookGuide
 from lvm_gui.theme import theme
 from lvm_gui.widgets.bars import Bar, BarChart
@@ -22,7 +26,6 @@ from lvm_gui.widgets.basics import Choice, box, button, column, label, row, say
 from lvm_gui.widgets.links import LinkedView
 from lvm_gui.widgets.panel import NEEDS_DOCUMENTS, Need, Panel
 from lvm_gui.widgets.segments import Switch
-from lvm_gui.wording import tuning_note
 from lvm_gui.workspace import Workspace
 
 CATEGORIES_A_PAGE = 9
@@ -39,6 +42,10 @@ class View(Enum):
 class Counted(NamedTuple):
     corpus: Corpus
     variables: list[str]
+    crossable: list[str]
+    """Those that make few enough groups together with the first."""
+    weights: list[str]
+    models: list[str]
     groups: Groups
     basis: str
 
@@ -54,7 +61,10 @@ class GroupsPanel(Panel):
         """The user's choice of scope. Until they make one, it is the one that has intervals."""
         self.card = AuditCard(workspace)
         self.view = Switch(self.invalidate, [(view.value, view) for view in View])
-        self.variable = _named("Variable", Choice(self.invalidate))
+        self.variable, self.crossed, self.weight, self.model = (
+            _named(name, Choice(self.invalidate))
+            for name in ("Variable", "Second variable", "Weights", "Model")
+        )
         self.scope = _named("Scope of the intervals", Choice(self._choose_scope, _SCOPES))
         self.category, self.page, self.first, self.second = (
             _named(name, Choice(self._draw)) for name in ("Category", "Page", "First group", "Second group")
@@ -72,15 +82,17 @@ class GroupsPanel(Panel):
         self._key = label(role="muted")
         self._minus = label("minus", "muted", wrap=False)
         controls = [
-            row(self.variable, self.page, self.category, self.as_table),
+            row(self.variable, self.crossed),
             row(self.first, self._minus, self.second),
+            row(self.page, self.category, self.as_table),
         ]
         self.guide = CodebookGuide(workspace)
         for line in controls:
             for at in range(line.count()):
                 line.setStretch(at, isinstance((item := line.itemAt(at)) and item.widget(), Choice))
-        shown = self._key, self.bars, self.time_line, self.heat_map, self.table, self.scope, self.notes
-        self._shares = box(column(self.view, *controls, *shown, spacing=6))
+        shown = self._key, self.bars, self.time_line, self.heat_map, self.table
+        options = self.scope, self.weight, self.model
+        self._shares = box(column(self.view, *controls, *shown, *options, self.notes, spacing=6))
         body = column(self.card, self._hidden, self.guide, self._shares)
         body.setStretchFactor(self.guide, 1)
         body.addStretch()
@@ -107,17 +119,27 @@ class GroupsPanel(Panel):
             self.card.refresh()
             self.guide.refresh()
             return
-        project, results, chosen = workspace.project, workspace.results, self.variable.value
-        fresh, view = self._counted is None, self.view.value
-        general = not is_audited(project) if self._general is None else self._general
+        project, results, general = workspace.project, workspace.results, self._general
+        first, second, weight, model = (
+            own.value for own in (self.variable, self.crossed, self.weight, self.model)
+        )
+        needs_variable = self._counted is None or self.view.value is View.DIFFERENCES
 
         def count(progress: Progress) -> Counted:
-            variables = grouping_variables(project.corpus)
-            variable = chosen if chosen in variables else None
-            if variable is None and variables and (fresh or view is View.DIFFERENCES):
-                variable = variables[0]
-            groups = compare_groups(project, results, variable, general, progress)
-            return Counted(project.corpus, variables, groups, " ".join(basis_of(project, groups)))
+            corpus = project.corpus
+            variables, weights = grouping_variables(corpus), weight_variables(corpus)
+            by = [first] if first in variables else variables[:needs_variable]
+            crossable = [name for name in variables if by and _can_cross(corpus, by[0], name)]
+            groups = compare_groups(
+                project,
+                model_coder(project, results, model),
+                by + [second] * (second in crossable),
+                weight=weight if weight in weights else None,
+                general=general,
+                progress=progress,
+            )
+            models, basis = list(model_names(project, results)), " ".join(basis_of(project, groups))
+            return Counted(corpus, variables, crossable, weights, models, groups, basis)
 
         workspace.tasks.start(count, self._offer_choices, key=self, owner=self)
 
@@ -132,14 +154,21 @@ class GroupsPanel(Panel):
 
     def _offer_choices(self, counted: Counted) -> None:
         self._counted, groups = counted, counted.groups
-        self.card.refresh(counted.basis, bool(groups.uncorrected.any()))
         self.view.offer(View.DIFFERENCES, bool(counted.variables))
         view = self.view.value
         whole = [("Whole corpus", None)] * (view is not View.DIFFERENCES)
         self.variable.offer([*whole, *((f"By {name}", name) for name in counted.variables)])
-        self.variable.choose(groups.variable)
+        self.variable.choose(next(iter(groups.variables), None))
+        self.crossed.offer(
+            [("and nothing else", None), *((f"and {name}", name) for name in counted.crossable)]
+        )
+        self.weight.offer(
+            [("Unweighted", None), *((f"Weighted by {name}", name) for name in counted.weights)]
+        )
+        self.model.offer((f"Estimated from {name}", name) for name in counted.models)
         self.scope.choose(groups.general)
-        self.category.offer(_category_choices([category.name for category in groups.categories]))
+        mapped = view is View.DOCUMENTS or (view is View.SHARES and len(groups.names) > MAX_BARS_IN_A_ROW)
+        self.category.offer(_category_choices(groups.categories, CATEGORIES_A_PAGE if mapped else None))
         count = len(counted.corpus.units.documents)
         self.page.offer(
             (f"{start + 1:,} to {min(start + DOCUMENTS_A_PAGE, count):,} of {count:,}", page)
@@ -153,7 +182,9 @@ class GroupsPanel(Panel):
             (self.variable, view is not View.DOCUMENTS),
             (self.scope, view is not View.DOCUMENTS),
             (self.page, view is View.DOCUMENTS and count > DOCUMENTS_A_PAGE),
-            (self.category, view is View.DOCUMENTS or (view is View.SHARES and groups.variable is not None)),
+            (self.crossed, view is not View.DOCUMENTS and bool(counted.crossable)),
+            (self.weight, view is not View.DOCUMENTS and bool(counted.weights)),
+            (self.model, len(counted.models) > 1),
             *((part, view is View.DIFFERENCES) for part in (self.first, self._minus, self.second)),
         ):
             widget.setVisible(visible)
@@ -168,12 +199,14 @@ class GroupsPanel(Panel):
             (self.first.currentIndex(), self.second.currentIndex()),
         )
 
+        self.card.refresh(groups, advice_of(groups, columns))
+
         def work(_: Progress) -> Figure:
             if view is View.DOCUMENTS:
                 return figures.documents(corpus, groups, columns, page)
             if view is View.DIFFERENCES:
-                return figures.differences(groups, *pair)
-            return figures.shares(groups, columns if groups.variable else range(len(groups.categories)))
+                return figures.differences(groups, columns, *pair)
+            return figures.shares(groups, columns)
 
         def done(figure: Figure) -> None:
             self._figure = figure
@@ -194,8 +227,8 @@ class GroupsPanel(Panel):
         self._shares.show()
         for own, widget in widgets.items():
             widget.setVisible(own is shape)
-        notes = [self._counted.basis] if self._counted and self.card.isHidden() else []
-        notes += figure.notes
+        assert self._counted
+        notes = [*figure.notes, self._counted.basis]
         key = zip(figure.tags, figure.series, strict=True) if shape is Shape.HEAT_MAP else ()
         say(self._key, "  ·  ".join(f"{tag}\N{NO-BREAK SPACE}{name}" for tag, name in key))
         if shape is None:
@@ -207,9 +240,7 @@ class GroupsPanel(Panel):
             self.time_line.show_figure(figure, self._colour(figure, 0, 0))
         else:
             self.heat_map.show_figure(figure)
-        if self._counted and self._counted.groups.by_model.any():
-            notes += filter(None, [tuning_note(self.workspace.results)])
-        say(self.notes, " ".join([*notes, "Click a figure to read its sentences."]))
+        say(self.notes, " ".join([*notes, f"Click a figure to read its {self._counted.groups.unit}s."]))
 
     def _bars_of(self, figure: Figure) -> list[list[Bar]]:
         count = len(figure.series)
@@ -230,18 +261,21 @@ class GroupsPanel(Panel):
             self._figure.link_at(line, at).follow(self.workspace)
 
 
-def _category_choices(names: Sequence[str]) -> list[tuple[str, Sequence[int]]]:
-    """All of them, a page at a time, and then each alone."""
-    pages = [
-        range(len(names))[start : start + CATEGORIES_A_PAGE]
-        for start in range(0, len(names), CATEGORIES_A_PAGE)
-    ]
-    several = [
-        ("All categories" if len(pages) == 1 else f"Categories {page.start + 1} to {page.stop}", page)
-        for page in pages
-        if len(page) > 1
-    ]
-    return [*several, *((name, (number,)) for number, name in enumerate(names))]
+def _category_choices(categories: Codebook, page_size: int | None) -> list[tuple[str, Sequence[int]]]:
+    """Each level, perhaps a page at a time, and then each category alone."""
+    several = []
+    for title, columns in levels(categories):
+        size = page_size or len(columns)
+        for start in range(0, len(columns), size):
+            page = columns[start : start + size]
+            several.append((title + f", {start + 1} to {start + len(page)}" * (len(columns) > size), page))
+    alone = [("    " * depth + categories[column].name, (column,)) for column, depth in outline(categories)]
+    return [*(choice for choice in several if len(choice[1]) > 1), *alone]
+
+
+def _can_cross(corpus: Corpus, first: str, second: str) -> bool:
+    pairs = set(zip(corpus.variables[first], corpus.variables[second], strict=True))
+    return len(set(corpus.variables[first])) < len(pairs) <= MAX_GROUPS
 
 
 def _named(name: str, choice: Choice) -> Choice:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import Floats, Ints, Mask
-from lvm_core.evaluation.intervals import Margins, score_margin
+from lvm_core.evaluation.intervals import Margins, score_margin, student
 from lvm_core.evaluation.shares.grouping import Grouping, Shares
 from lvm_core.evaluation.shares.margins import (
     Clusters,
@@ -51,15 +51,20 @@ def audited_shares(predictions: Floats, sample: Sample, grouping: Grouping, gene
     scaled = np.nan_to_num(errors * grouping.weights[sample.rows] * (audited / sampled)[sampled_group])
     heavy = grouping.sums(grouping.weights * sample.frame) * drawable / unknown**2
     squares, cubes = (np.bincount(sampled_group, scaled**power, grouping.count) for power in (2, 3))
+    # The sample may have missed the heaviest units, but their weights are known.
+    squares = np.fmax(squares, heavy * audited * grouping.sums(errors**2, sample.rows) / sampled)
     # The variance of a mean of the sample, for each unit of variance in what it is drawn from.
     factor = np.where(audited < drawable, (1 - audited / drawable) / (audited - 1), 0)
     # The weight's own error counts as far as the sample's predictions stray from those of the whole frame.
     sampled_mean = grouping.sums(predictions[sample.rows], sample.rows) / sampled
     stray = grouping.sums(predictions * sample.frame) / unknown - sampled_mean
     spread = np.where(factor > 0, squares / audited + trust_variance * stray**2 / factor, 0)
+    quantile = student(np.maximum(audited, MIN_AUDITED) - 1)
     margins = Margins(
         *(
-            unknown / sizes * score_margin(spread, _slope(squares, sign * cubes, heavy * unseen), factor)
+            unknown
+            / sizes
+            * score_margin(spread, _slope(squares, sign * cubes, heavy * unseen), factor, quantile)
             for sign, unseen in zip((-1, 1), _unseen_errors(fitted[sample.frame]), strict=True)
         )
     )

@@ -20,6 +20,9 @@ from lvm_core.evaluation.shares.margins import (
 
 GROUP_EFFECT = 0.15
 """The least variance of groups' effects on the log odds that their own hand codes are heeded for."""
+UNSEEN_EFFECT, UNSEEN_WEIGHT = 1.0, 15
+"""The variance of documents' effects until their errors show otherwise, and that assumption's weight."""
+MIN_FREEDOM = 10
 
 
 class _Part(NamedTuple):
@@ -29,7 +32,7 @@ class _Part(NamedTuple):
     """How many codes they gain with a shift of 1 in the log odds."""
     cell_leverage: Floats
     gradient: Floats
-    """The same for each coefficient of the calibration: shape (groups, 3)."""
+    """The same for each coefficient of the calibration, a column each."""
     variance: Floats
     """Of their summed errors."""
 
@@ -43,20 +46,20 @@ def calibrated_shares(
     counted, found = unknown | (codes != MISSING), grouping.sums(codes == YES)
     sizes, open_sizes = grouping.sums(counted), grouping.sums(unknown)
     correction, variance, covariance = _correction(calibration, unknown, grouping)
-    rate = np.nan_to_num((grouping.sums(calibration.rates * unknown) + correction) / open_sizes).clip(0, 1)
+    usual = np.nan_to_num(grouping.sums(calibration.rates * unknown) / open_sizes)
+    rate = (usual + np.nan_to_num(correction / open_sizes)).clip(0, 1)
     share = (found + rate * open_sizes) / sizes
 
     documents = len(np.unique(grouping.document_of[calibration.checked]))
     quantile = student(max(documents, MIN_GROUPS) - 1)
-    usual = np.nan_to_num(grouping.sums(calibration.rates * unknown) / open_sizes)
     factor = np.nan_to_num((variance + 2 * general * covariance) / (open_sizes**2 * usual * (1 - usual)))
     margins = Margins(*(open_sizes / sizes * margin for margin in wilson_margins(rate, factor, quantile)))
     if not general:
-        # What these documents hold is a count, which may well be none at all.
-        half_a_unit = 0.5 * np.nan_to_num(open_sizes / grouping.counts(unknown)) / sizes
-        margins = Margins(*np.maximum(margins, quantile * np.sqrt(variance) / sizes) + half_a_unit)
+        # These documents may hold none at all, which Wilson's interval would rule out.
+        margins = Margins(*np.maximum(margins, quantile * np.sqrt(variance) / sizes))
         return for_these_documents(share, margins, found / sizes, (found + open_sizes) / sizes, grouping)
-    clusters = clusters_of(np.where(unknown, calibration.rates, codes == YES), counted, grouping)
+    imputed = np.where(unknown, calibration.rates + (rate - usual)[grouping.group_of], codes == YES)
+    clusters = clusters_of(imputed, counted, grouping)
     return for_documents_like_these(share, clusters, counted, grouping, margins)
 
 
@@ -64,8 +67,10 @@ def _correction(calibration: Calibration, unknown: Mask, grouping: Grouping) -> 
     """By group: the codes to add to the sum of its unknown units' rates, the variance of what error is left,
     and its covariance with the group's hand codes.
     """
-    checked, effect = calibration.checked, calibration.document_effect
-    coded, uncoded = (_part(calibration, rows, grouping) for rows in (checked, np.flatnonzero(unknown)))
+    checked, effect = calibration.checked, _document_effect(calibration, grouping)
+    coded, uncoded = (
+        _part(calibration, rows, effect, grouping) for rows in (checked, np.flatnonzero(unknown))
+    )
     shift = np.nan_to_num(grouping.sums(calibration.errors, checked) / coded.leverage)
     noise = np.where(coded.leverage > 0, coded.variance / coded.leverage**2, np.inf)
     between = _between_groups(shift, noise)
@@ -91,13 +96,33 @@ def _correction(calibration: Calibration, unknown: Mask, grouping: Grouping) -> 
     return heeded * shift * uncoded.leverage, variance, (carried * coded.variance + with_own).clip(0)
 
 
-def _part(calibration: Calibration, rows: np.ndarray, grouping: Grouping) -> _Part:
+def _part(calibration: Calibration, rows: np.ndarray, effect: float, grouping: Grouping) -> _Part:
     spread = calibration.rates[rows] * (1 - calibration.rates[rows])
     cells = grouping.cell_sums(spread, rows)
     gradient = np.column_stack([grouping.sums(spread * own, rows) for own in calibration.features[rows].T])
     alone = grouping.sums(spread * grouping.weights[rows], rows)
     together = grouping.over_cells(cells**2) - grouping.sums(spread**2 * grouping.weights[rows], rows)
-    return _Part(gradient[:, 0], cells, gradient, alone + calibration.document_effect * together)
+    return _Part(gradient[:, 0], cells, gradient, alone + effect * together)
+
+
+def _document_effect(calibration: Calibration, grouping: Grouping) -> float:
+    """The variance between documents of a shift in the log odds, from the products of their errors."""
+    checked, errors = calibration.checked, calibration.errors
+    group_of, document_of = grouping.group_of[checked], grouping.document_of[checked]
+    spread = calibration.rates[checked] * (1 - calibration.rates[checked])
+    documents, means = len(np.unique(document_of)), len(np.unique(group_of))
+    if documents - means >= MIN_FREEDOM:  # Then what is due to their groups can be told apart.
+        errors = errors - spread * (np.bincount(group_of, errors) / np.bincount(group_of, spread))[group_of]
+    else:
+        means = 1
+
+    def pairs(values: Floats) -> float:
+        return float((np.bincount(document_of, values) ** 2).sum() - (values**2).sum())
+
+    # Fitting each mean has absorbed one document's worth of variance, of either kind.
+    absorbed = means / max(documents, means + 1)
+    found = (pairs(errors) + absorbed * (errors**2).sum() * (len(checked) > documents)) / (1 - absorbed)
+    return (max(found, 0) + UNSEEN_EFFECT * UNSEEN_WEIGHT) / (pairs(spread) + UNSEEN_WEIGHT)
 
 
 def _between_groups(shift: Floats, noise: Floats) -> float:

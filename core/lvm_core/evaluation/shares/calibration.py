@@ -10,12 +10,9 @@ from lvm_core.evaluation.intervals import MIN_GROUPS
 
 MIN_CHECKED, MIN_EXAMPLES, AMPLE = 50, 10, 300
 """Intervals need so many blind codes, with so many of yes and of no. Ample codes show that one is rare."""
-UNSEEN_EFFECT = 1.0
-"""The variance of documents' effects on the log odds, until their errors show otherwise."""
-UNSEEN_WEIGHT = 0.1
 _EDGE = 1e-3
-_IDENTITY = np.array([0.0, 1.0, 1.0])
-_PRECISION = np.diag([0.1, 2.0, 2.0])
+_IDENTITY = np.array([0.0, 1.0, 1.0, 0.0])
+_PRECISION = np.diag([0.1, 2.0, 2.0, 2.0])
 """Of the prior that the probabilities are right as they are."""
 
 
@@ -30,10 +27,13 @@ class Shortfall(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """Beta calibration: a logistic regression of the hand codes on log p and log(1 − p)."""
+    """Beta calibration: a logistic regression of the hand codes on log p and log(1 − p).
+
+    Any survey weight is one more feature, so that the errors cancel in a weighted share too.
+    """
 
     features: Floats
-    """Shape (rows, 3)."""
+    """Shape (rows, coefficients)."""
     rates: Floats
     """By row."""
     checked: Ints
@@ -41,8 +41,6 @@ class Calibration(NamedTuple):
     errors: Floats
     """For each of those, its code less its rate."""
     inverse_hessian: Floats
-    document_effect: float
-    """The variance between documents of a shift in the log odds, which makes their errors go together."""
 
 
 def shortfall(truth: Codes, document_of: Ints) -> Shortfall:
@@ -54,18 +52,24 @@ def shortfall(truth: Codes, document_of: Ints) -> Shortfall:
     return Shortfall(max(math.ceil(max(needed, MIN_CHECKED)) - count, 0), max(documents, 0))
 
 
-def calibrate(probabilities: Floats, truth: Codes, document_of: Ints) -> Calibration:
+def calibrate(probabilities: Floats, truth: Codes, weights: Floats | None = None) -> Calibration:
     """`truth` is MISSING but for fair, held-out hand codes. Without any, the probabilities stay."""
     from scipy.special import expit
 
     inner = probabilities.astype(np.float64).clip(_EDGE, 1 - _EDGE)
-    features = np.column_stack([np.ones(len(inner)), np.log(inner), -np.log1p(-inner)])
+    heavier = np.zeros(len(inner)) if weights is None else weights / weights.mean() - 1
+    features = np.column_stack([np.ones(len(inner)), np.log(inner), -np.log1p(-inner), heavier])
     checked = np.flatnonzero(truth != MISSING)
     coefficients, hessian = _fit(features[checked], truth[checked])
     rates = expit(features @ coefficients) if len(checked) else probabilities.astype(np.float64)
     errors = truth[checked] - rates[checked]
-    effect = _document_effect(errors, rates[checked], document_of[checked])
-    return Calibration(features, rates, checked, errors, np.linalg.inv(hessian), effect)
+    return Calibration(features, rates, checked, errors, np.linalg.inv(hessian))
+
+
+def calibrated_rates(probabilities: Floats, truth: Codes) -> Floats:
+    """The rates of every category at once, in the shape of `probabilities`."""
+    rates = [calibrate(*own).rates for own in zip(probabilities.T, truth.T, strict=True)]
+    return np.array(rates, np.float32).T.reshape(probabilities.shape)
 
 
 def _fit(features: Floats, codes: Codes) -> tuple[Floats, Floats]:
@@ -81,17 +85,3 @@ def _fit(features: Floats, codes: Codes) -> tuple[Floats, Floats]:
         if np.abs(step).max() < 1e-8:
             break
     return coefficients, hessian
-
-
-def _document_effect(errors: Floats, rates: Floats, document_of: Ints) -> float:
-    """By the products of errors within documents, against what an effect of variance 1 would make them."""
-
-    def pairs(values: Floats) -> float:
-        return float((np.bincount(document_of, values) ** 2).sum() - (values**2).sum())
-
-    if not len(errors):
-        return UNSEEN_EFFECT
-    documents, possible = len(np.unique(document_of)), pairs(rates * (1 - rates))
-    # The fit has absorbed the documents' mean effect.
-    found = max(pairs(errors), 0) * documents / max(documents - 1, 1)
-    return (found + UNSEEN_EFFECT * UNSEEN_WEIGHT) / (possible + UNSEEN_WEIGHT)

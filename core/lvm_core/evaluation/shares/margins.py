@@ -38,7 +38,8 @@ def for_these_documents(
 ) -> Shares:
     """They hold at least the codes that people have found in them, and lack those that people withheld."""
     share = share.clip(least, most)
-    bounds = np.clip([share - margins.below, share + margins.above], least, most)
+    half_a_unit = 0.5 / grouping.counts()
+    bounds = np.clip([share - margins.below - half_a_unit, share + margins.above + half_a_unit], least, most)
     return Shares(Estimate(share, *bounds), np.zeros(len(grouping.group_of_cell)))
 
 

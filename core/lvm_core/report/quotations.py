@@ -1,4 +1,4 @@
-"""Sentences for the report, cut into stretches by the words that the model highlights."""
+"""Units to quote in the report, cut into stretches by the words that the model highlights."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 
 READABLE = range(50, 260)
-"""The length of a sentence that makes a good example, in characters."""
+"""The length of a unit that makes a good example, in characters."""
 MAX_EXAMPLES = 12
 
 
@@ -22,7 +22,7 @@ class Stretch(NamedTuple):
     """Whether it lies between a trigger's end and the start of the previous word that made the difference."""
 
 
-class Passage(NamedTuple):
+class Quotation(NamedTuple):
     document: str
     stretches: list[Stretch]
     by_model: list[tuple[Category, float]] | None
@@ -32,11 +32,11 @@ class Passage(NamedTuple):
     memo: str
 
 
-def passages_of(project: Project, results: Results | None) -> list[Passage]:
-    """The chosen sentences with all their triggers, or else each category's likeliest with its own."""
+def quotations_of(project: Project, results: Results | None) -> list[Quotation]:
+    """The chosen units with all their triggers, or else each category's likeliest with its own."""
     if project.quoted or results is None:
-        return [_passage(project, results, row) for row in project.quoted]
-    return [_passage(project, results, row, column) for row, column in _likeliest(results).items()]
+        return [_quotation(project, results, row) for row in project.quoted]
+    return [_quotation(project, results, row, column) for row, column in _likeliest(results).items()]
 
 
 def _likeliest(results: Results) -> dict[int, int]:
@@ -52,7 +52,7 @@ def _likeliest(results: Results) -> dict[int, int]:
     return rows
 
 
-def _passage(project: Project, results: Results | None, row: int, only: int | None = None) -> Passage:
+def _quotation(project: Project, results: Results | None, row: int, only: int | None = None) -> Quotation:
     corpus = project.corpus
     [codes] = corpus.training_codes_of(np.array([row]), project.truth_coder)
     text = corpus.units.texts[row]
@@ -66,7 +66,7 @@ def _passage(project: Project, results: Results | None, row: int, only: int | No
     by_hand = [category for category, code in zip(corpus.categories, codes, strict=True) if code == YES]
     document = corpus.units.documents[corpus.units.document_of[row]].name
     memo = corpus.unit_memos.get(row, "") if project.quoted else ""
-    return Passage(document, stretches, by_model, None if (codes == MISSING).all() else by_hand, memo)
+    return Quotation(document, stretches, by_model, None if (codes == MISSING).all() else by_hand, memo)
 
 
 def _stretches(results: Results, row: int, only: int | None) -> list[Stretch]:
