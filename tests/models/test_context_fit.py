@@ -13,6 +13,7 @@ from scipy.special import expit
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.pieces import Pieces
 from lvm_core.encoder.encoder import load_encoder
+from lvm_core.models.context import likelihood
 from lvm_core.models.context.coordinates import PENALTIES, Coordinates
 from lvm_core.models.context.definitions import directions_of
 from lvm_core.models.context.evidence import evidence_of
@@ -45,7 +46,7 @@ class Small:
         directions = directions_of(CATEGORIES, features, settings, encoder)
         self.prior = prior_of(directions, CATEGORIES, features, rows)
         self.coordinates = Coordinates(features)
-        self.likelihood = Likelihood(features, evidence_of(features, training), np.arange(11))
+        self.likelihood = Likelihood(features, evidence_of(features, training), rows)
         shape = 2, len(self.coordinates.mean_squares)
         self.point = np.random.default_rng(0).normal(0, 0.2, shape).astype(np.float32)
 
@@ -56,8 +57,12 @@ class Small:
 
 @pytest.fixture(scope="module")
 def small():
+    """Without the chances of a missed or a stray code."""
     require_encoder()
-    return Small()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(likelihood, "MISSED", 0)
+        patch.setattr(likelihood, "STRAY", 0)
+        return Small()
 
 
 @pytest.mark.parametrize("column", [0, 1])
@@ -104,7 +109,7 @@ def test_the_minimiser_comes_as_low_as_scipys_on_each_problem():
         loss = np.logaddexp(0, -margins).sum(axis=-1) + np.vecdot(point, point) / 2
         return loss, point - (signs * expit(-margins)) @ features
 
-    found = minimise(objective, np.zeros((3, 30)), 1 + 0.1 * (features**2).sum(axis=0), SILENT)
+    found = minimise(objective, np.zeros((3, 30)), 1 + 0.1 * (features**2).sum(axis=0), SILENT, 60)
     lowest = [minimize(objective, np.zeros(30), (own,), jac=True).fun for own in signs]
     np.testing.assert_allclose(objective(found)[0], lowest, rtol=0.02)
 

@@ -8,16 +8,16 @@ from lvm_core.models.context.prior import Prior
 from lvm_core.models.context.weights import EXAMPLE_WEIGHT, Weights
 
 PENALTIES = {
-    "bias": 1.0,
+    "bias": 0.6,
     "word_gain": 10.0,
     "gist_gain": 10.0,
     "example": 0.1,
     "length": 1.0,
-    "alone": 0.6,
+    "alone": 0.8,
     "in_sentence": 0.3,
     "gist": 1.5,
     "stem": 1.8,
-    "pair": 1.8,
+    "pair": 1.3,
 }
 """Each times half the sum of squares of those coordinates, against the loss summed over units."""
 SHARED = 3
@@ -25,8 +25,6 @@ SHARED = 3
 FIXED = 4
 """The penalties of the first coordinates are the same for every category."""
 WHITENING = {"alone": 0.0, "in_sentence": 0.3, "gist": 0.0}
-WORD_PIVOT, GIST_PIVOT = 2.5, 1.5
-"""A gain leaves a word with these scores where it was, so that the bias need not make up for it."""
 
 
 class Coordinates:
@@ -64,8 +62,8 @@ class Coordinates:
     def weights_at(self, point: Floats, prior: Prior) -> Weights:
         own = dict(zip(PENALTIES, np.split(point, self._cuts, axis=1), strict=True))
         word_gain, gist_gain = own.pop("word_gain"), own.pop("gist_gain")
-        bias = own["bias"] + prior.bias[:, None] - word_gain * (prior.word_level[:, None] + WORD_PIVOT)
-        bias -= gist_gain * (prior.gist_level[:, None] + GIST_PIVOT)
+        bias = own["bias"] + prior.bias[:, None] - word_gain * prior.word_pivot[:, None]
+        bias -= gist_gain * prior.gist_pivot[:, None]
         for term, basis in self._bases.items():
             learned = own[term] @ basis.T
             bias -= (learned @ self._centres[term])[:, None]
@@ -75,10 +73,8 @@ class Coordinates:
     def gradient(self, in_weights: Weights, prior: Prior) -> Floats:
         own, total = in_weights._asdict(), in_weights.bias
         along = {term: np.vecdot(own[term], getattr(prior, term))[:, None] for term in self._bases}
-        own["word_gain"] = (
-            along["alone"] + along["in_sentence"] - total * (prior.word_level[:, None] + WORD_PIVOT)
-        )
-        own["gist_gain"] = along["gist"] - total * (prior.gist_level[:, None] + GIST_PIVOT)
+        own["word_gain"] = along["alone"] + along["in_sentence"] - total * prior.word_pivot[:, None]
+        own["gist_gain"] = along["gist"] - total * prior.gist_pivot[:, None]
         for term, basis in self._bases.items():
             own[term] = (own[term] - total * self._centres[term]) @ basis
         return np.hstack([own[term] for term in PENALTIES])

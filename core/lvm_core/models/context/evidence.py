@@ -10,8 +10,10 @@ from lvm_core.models.context.examples import find_examples
 from lvm_core.models.context.features import Features, runs
 from lvm_core.models.model import TrainingSet
 
-UNCODED_FOR_EACH_CODE = 6
+STAND_INS = 8
 """Where a category was only ever given, the uncoded text counts as this many "no" for each "yes"."""
+STAND_INS_FOR_PICKS = 0.3
+"""Picked examples are the easiest ones, and more would drown all that they do not cover."""
 
 
 class Evidence(NamedTuple):
@@ -26,6 +28,13 @@ class Evidence(NamedTuple):
     examples: tuple[Ints, Ints]
     """The words that lie in the codebook's examples, and their columns."""
 
+    def count_passages(self, features: Features) -> tuple[Floats, Floats]:
+        """For each category: their number, and the share of them that are less than half their unit."""
+        _, firsts, sizes = np.unique(self.passage, return_index=True, return_counts=True)
+        short = 2 * sizes < features.lengths[features.row_of[self.word[firsts]]]
+        counts = np.bincount(self.column[firsts], minlength=self.read.shape[1]).astype(np.float32)
+        return counts, np.bincount(self.column[firsts], short, len(counts)) / np.maximum(counts, 1)
+
     def part(self, columns: Ints) -> "Evidence":
         position = np.full(self.read.shape[1], -1)
         position[columns] = np.arange(len(columns))
@@ -38,9 +47,8 @@ class Evidence(NamedTuple):
 
 def evidence_of(features: Features, training: TrainingSet) -> Evidence:
     given, missing = training.codes == YES, training.codes == MISSING
-    standing_in = np.minimum(
-        UNCODED_FOR_EACH_CODE * given.sum(axis=0) / np.maximum(missing.sum(axis=0), 1), 1
-    )
+    wanted = given.sum(axis=0) * np.where(training.mostly_picked, STAND_INS_FOR_PICKS, STAND_INS)
+    standing_in = np.minimum(wanted / np.maximum(missing.sum(axis=0), 1), 1)
     read = np.where(missing, standing_in * training.one_sided, 1).astype(np.float32)
     examples = [category.examples for category in training.categories]
     found = find_examples(examples, features.forms, features.form_of, features.bounds)

@@ -33,9 +33,9 @@ class Features:
 
         uses = np.bincount(reading.form_of[self.places], minlength=len(reading.forms))
         used = np.array(sorted(np.flatnonzero(uses).tolist(), key=reading.forms.__getitem__), np.int64)
-        renumbered = np.zeros(len(uses), np.int32)
-        renumbered[used] = np.arange(len(used))
-        self.form_of = renumbered[reading.form_of[self.places]]
+        ranks = np.zeros(len(uses), np.int32)
+        ranks[used] = np.arange(len(used))
+        self.form_of = ranks[reading.form_of[self.places]]
         self.forms = [reading.forms[form] for form in used.tolist()]
         self.alone = reading.alone.take(used)
 

@@ -1,5 +1,7 @@
 """Move the weights from the prior toward the codes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from lvm_core.arrays import Floats, Ints
@@ -13,86 +15,142 @@ from lvm_core.models.context.prior import Prior
 from lvm_core.models.context.weights import Weights
 from lvm_core.progress import SILENT, Progress
 
-SHARED_PENALTIES = np.array([[0.5, 10, 10]], np.float32)
+SHARED_PENALTIES = np.array([[1, 15, 15]], np.float32)
 SHARED_WORDS = 8000
 """Enough to learn what all categories share."""
 INHERITANCE = 0.5
 """So much of what a parent learned is its children's prior."""
-STRENGTH, USUAL_POSITIVES, GROWTH, OFFSET = 1.2, 300, 0.3, 20
+
+STRENGTH, GROWTH = 0.21, 0.3
+"""Of the penalties: it grows with the number of passages, to this power."""
+FEW_PASSAGES = 20
+MARKED_STRENGTH = 0.08
+"""A factor for marked words, which leave a fit less room to give a code to the wrong word."""
+USUAL_LOSS, DIFFICULTIES = 0.35, (0.3, 2.5)
+"""Relative to the loss by chance. A hard category needs stronger penalties, and a clear one weaker ones."""
+
+ROUGH_STEPS, STEPS = 8, 40
 CURVATURE = 0.1
 """Roughly, for each passage. It only steers the first steps."""
+SAMPLED_UNITS, LIKELY = 500, 0.2
+"""Of the units without a code, a fit reads those that are this likely, and a sample of at least so many."""
 
 
-def learn(
-    features: Features, evidence: Evidence, prior: Prior, categories: Codebook, progress: Progress
-) -> Weights:
-    coordinates = Coordinates(features)
-    point = np.zeros((len(categories), len(coordinates.mean_squares)), np.float32)
-    point[:, :SHARED] = _shared(features, evidence, prior, coordinates)
+def learn(problem: "Problem", categories: Codebook, progress: Progress) -> Weights:
+    point = problem.origin()
+    point[:, :SHARED] = problem.fit_shared()
     parents, done = parent_columns(categories), 0
     for columns in _batches(categories):
         for column in columns.tolist():
             if (parent := parents[column]) is not None:
                 point[column, FIXED:] = INHERITANCE * point[parent, FIXED:]
         share = progress.between(done / len(point), (done := done + len(columns)) / len(point))
-        point[columns] = _fit(
-            features, evidence.part(columns), prior.part(columns), coordinates, point[columns], share
-        )
-    return coordinates.weights_at(point, prior)
+        point[columns] = problem.part(columns).fit(point[columns], share)
+    return problem.weights_at(point)
 
 
 def _batches(categories: Codebook) -> list[Ints]:
     """Parents before their children, and siblings together."""
     columns, depths = np.array(outline(categories)).T
-    levels = (columns[depths == depth] for depth in range(depths.max() + 1))
-    return [batch for level in levels for batch in batches_of(level)]
+    return [batch for depth in range(depths.max() + 1) for batch in batches_of(columns[depths == depth])]
 
 
-def _shared(features: Features, evidence: Evidence, prior: Prior, coordinates: Coordinates) -> Floats:
-    """The bias and the gains that suit all categories at once, from which each then departs."""
-    rows = np.flatnonzero(evidence.read.any(axis=1))
-    columns = np.flatnonzero(prior.described)
-    if not len(rows) or not len(columns):
-        return np.zeros(SHARED, np.float32)
-    columns = columns[:: len(columns) // BATCH + 1]
-    rows = rows[:: features.lengths[rows].sum() // SHARED_WORDS + 1]
-    likelihood, prior = (
-        Likelihood(features, evidence.part(columns), features.words_of(rows)),
-        prior.part(columns),
-    )
-    point = np.zeros((len(columns), len(coordinates.mean_squares)), np.float32)
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Some categories to fit."""
 
-    def objective(shared: Floats) -> tuple[Floats, Floats]:
-        point[:, :SHARED] = shared
-        loss, in_weights = likelihood.evaluate(coordinates.weights_at(point, prior))
-        gradient = coordinates.gradient(in_weights, prior)[:, :SHARED].sum(axis=0)
-        pulls = SHARED_PENALTIES * shared
-        return loss.sum() + np.vecdot(pulls, shared) / 2, gradient + pulls
+    features: Features
+    coordinates: Coordinates
+    evidence: Evidence
+    prior: Prior
 
-    curvature = SHARED_PENALTIES + len(rows) * coordinates.mean_squares[:SHARED]
-    return minimise(objective, np.zeros_like(SHARED_PENALTIES), curvature, SILENT)[0]
+    def part(self, columns: Ints) -> "Problem":
+        return Problem(self.features, self.coordinates, self.evidence.part(columns), self.prior.part(columns))
 
+    def origin(self) -> Floats:
+        """The point of the prior."""
+        return np.zeros((len(self.prior.bias), len(self.coordinates.mean_squares)), np.float32)
 
-def _fit(
-    features: Features,
-    evidence: Evidence,
-    prior: Prior,
-    coordinates: Coordinates,
-    mean: Floats,
-    progress: Progress,
-) -> Floats:
-    words = features.words_of(np.flatnonzero(evidence.read.any(axis=1)))
-    if not len(words):
-        return mean
-    likelihood = Likelihood(features, evidence, words)
-    firsts = np.unique(evidence.passage, return_index=True)[1]
-    passages = np.bincount(evidence.column[firsts], minlength=len(mean)).astype(np.float32)
-    penalties = coordinates.penalties(STRENGTH * ((passages + OFFSET) / USUAL_POSITIVES) ** GROWTH)
+    def weights_at(self, point: Floats) -> Weights:
+        return self.coordinates.weights_at(point, self.prior)
 
-    def objective(offset: Floats) -> tuple[Floats, Floats]:
-        loss, in_weights = likelihood.evaluate(coordinates.weights_at(mean + offset, prior))
-        pulls = penalties * offset
-        return loss + np.vecdot(pulls, offset) / 2, coordinates.gradient(in_weights, prior) + pulls
+    def probabilities(self, weights: Weights, rows: Ints) -> Floats:
+        """Shape (rows, categories)."""
+        parts = [
+            Likelihood(self.features, self.evidence.part(own), rows).probabilities(weights.part(own))
+            for own in batches_of(np.arange(len(weights.bias)))
+        ]
+        return np.hstack(parts)
 
-    curvature = penalties + CURVATURE * (passages[:, None] + 1) * coordinates.mean_squares
-    return mean + minimise(objective, np.zeros_like(mean), curvature, progress)
+    def fit_shared(self) -> Floats:
+        """The bias and the gains that suit all categories at once, from which each then departs."""
+        columns = np.flatnonzero(self.evidence.read.any(axis=0))
+        if not len(columns):
+            return np.zeros(SHARED, np.float32)
+        own = self.part(columns[:: len(columns) // BATCH + 1])
+        rows = np.flatnonzero(own.evidence.read.any(axis=1))
+        rows = rows[:: self.features.lengths[rows].sum() // SHARED_WORDS + 1]
+        likelihood, point = Likelihood(self.features, own.evidence, rows), own.origin()
+
+        def objective(shared: Floats) -> tuple[Floats, Floats]:
+            point[:, :SHARED] = shared
+            loss, gradient = own._evaluate(likelihood, point)
+            pulls = SHARED_PENALTIES * shared
+            return loss.sum() + np.vecdot(pulls, shared) / 2, gradient[:, :SHARED].sum(axis=0) + pulls
+
+        curvature = SHARED_PENALTIES + len(rows) * self.coordinates.mean_squares[:SHARED]
+        return minimise(objective, np.zeros_like(SHARED_PENALTIES), curvature, SILENT, STEPS)[0]
+
+    def fit(self, mean: Floats, progress: Progress) -> Floats:
+        """A rough fit tells how hard each category is, and that sets the penalties of the true one."""
+        if not self.evidence.read.any():
+            return mean
+        passages, marked = self.evidence.count_passages(self.features)
+        strengths = STRENGTH * (passages + FEW_PASSAGES) ** GROWTH * MARKED_STRENGTH**marked
+        likelihood, offset = self._sampled(mean), np.zeros_like(mean)
+        offset = self._minimise(likelihood, mean, offset, strengths, progress.between(0, 0.4), ROUGH_STEPS)
+
+        likelihood = self._sampled(mean + offset)
+        loss, _ = self._evaluate(likelihood, mean + offset)
+        by_chance = (passages + 1) * (1 + np.log1p(self.evidence.read.sum(axis=0) / (passages + 1)))
+        difficulty = (passages * loss / by_chance / USUAL_LOSS + FEW_PASSAGES) / (passages + FEW_PASSAGES)
+        strengths *= np.clip(difficulty**2, *DIFFICULTIES)
+        return mean + self._minimise(likelihood, mean, offset, strengths, progress.between(0.4, 1), STEPS)
+
+    def _minimise(
+        self,
+        likelihood: Likelihood,
+        mean: Floats,
+        start: Floats,
+        strengths: Floats,
+        progress: Progress,
+        steps: int,
+    ) -> Floats:
+        penalties = self.coordinates.penalties(strengths)
+
+        def objective(offset: Floats) -> tuple[Floats, Floats]:
+            loss, gradient = self._evaluate(likelihood, mean + offset)
+            pulls = penalties * offset
+            return loss + np.vecdot(pulls, offset) / 2, gradient + pulls
+
+        curvature = penalties + CURVATURE * (likelihood.passages[:, None] + 1) * self.coordinates.mean_squares
+        return minimise(objective, start, curvature, progress, steps)
+
+    def _evaluate(self, likelihood: Likelihood, point: Floats) -> tuple[Floats, Floats]:
+        loss, in_weights = likelihood.evaluate(self.weights_at(point))
+        return loss, self.coordinates.gradient(in_weights, self.prior)
+
+    def _sampled(self, point: Floats) -> Likelihood:
+        """Most units plainly lack a rare category, and a few of those can stand for the rest."""
+        features, evidence = self.features, self.evidence
+        rows = np.flatnonzero(evidence.read.any(axis=1))
+        whole, given = Likelihood(features, evidence, rows), np.isin(rows, features.row_of[evidence.word])
+        floor = max(given.sum() / 2, SAMPLED_UNITS) / len(rows)
+        if floor > 0.25:
+            return whole
+        likeliest = whole.probabilities(self.weights_at(point)).max(axis=1)
+        chances = np.minimum(floor + given + likeliest / LIKELY, 1)
+        read = evidence.read.copy()
+        read[rows] /= chances[:, None]
+        kept = np.random.default_rng(0).random(len(rows)) < chances
+        return Likelihood(features, evidence._replace(read=read), rows[kept])

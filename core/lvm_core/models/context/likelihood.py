@@ -4,52 +4,67 @@ import numpy as np
 
 from lvm_core.arrays import Floats, Ints
 from lvm_core.models.context.evidence import Evidence
-from lvm_core.models.context.features import Features, WordMatrix
+from lvm_core.models.context.features import Features, WordMatrix, indicators
 from lvm_core.models.context.weights import Weights
 
 MAX_LOGIT = 30
+MISSED, STRAY = 0.2, 0.004
+"""The chances of a "no" although a word carries the category, and of a "yes" although none does.
+
+A definition is sometimes sure and wrong. Without these, one such unit would discredit all of it.
+"""
+DOUBTFUL_PASSAGES = 10
+"""This many passages halve both chances, since the weights can then learn the exception instead."""
 
 
 class Likelihood:
-    """Over some of the words, which include those of every passage that is to count."""
+    """Over these units."""
 
-    def __init__(
-        self, features: Features, evidence: Evidence, words: Ints, counts: Floats | None = None
-    ) -> None:
-        """In a sample of the words, `counts` says how many each stands for."""
+    def __init__(self, features: Features, evidence: Evidence, rows: Ints) -> None:
+        words, self._row_of = features.words_of(rows), np.arange(len(rows)).repeat(features.lengths[rows])
         self._matrix = WordMatrix(features, words)
-        self._read = evidence.read[features.row_of[words]]
-        if counts is not None:
-            self._read *= counts[:, None]
+        self._read, self._width = evidence.read[rows], evidence.read.shape[1]
+        self._by_row = indicators(self._row_of[:, None], len(rows)).T
+
         position = np.full(len(features.row_of), -1)
         position[words] = np.arange(len(words))
-        self._width = width = evidence.read.shape[1]
         own = position[evidence.word] >= 0
-        self._cells = position[evidence.word[own]] * width + evidence.column[own]
-        self._read.ravel()[self._cells] = 0
+        self._cells = position[evidence.word[own]] * self._width + evidence.column[own]
         _, firsts, self._passage = np.unique(evidence.passage[own], return_index=True, return_inverse=True)
         self._passage_column = evidence.column[own][firsts]
         word, column = evidence.examples
         self._examples = position[word][position[word] >= 0], column[position[word] >= 0]
 
-    def odds(self, weights: Weights) -> Floats:
-        """Shape (words, categories)."""
+        self.passages = np.bincount(self._passage_column, minlength=self._width).astype(np.float32)
+        """By category."""
+        doubt = DOUBTFUL_PASSAGES / (DOUBTFUL_PASSAGES + self.passages)
+        self._missed, self._stray = MISSED * doubt, STRAY * doubt[self._passage_column]
+
+    def probabilities(self, weights: Weights) -> Floats:
+        """Shape (units, categories)."""
+        return -np.expm1(-(self._by_row @ self._hazards(weights)))
+
+    def _hazards(self, weights: Weights) -> Floats:
+        """Shape (words, categories). The chance that none of some words carries it is exp(-their sum)."""
         logits = self._matrix.logits(weights)
         logits[self._examples] += weights.example[self._examples[1], 0]
-        return np.exp(logits.clip(-MAX_LOGIT, MAX_LOGIT, out=logits), out=logits)
+        odds = np.exp(logits.clip(-MAX_LOGIT, MAX_LOGIT, out=logits), out=logits)
+        return np.log1p(odds, out=odds)
 
     def evaluate(self, weights: Weights) -> tuple[Floats, Weights]:
         """Minus each category's log likelihood, and its gradient."""
-        odds = self.odds(weights)
-        # The chance that none of some words carries the category is exp(-sum of their hazards).
-        hazards = np.log1p(odds)
-        carries = np.divide(odds, odds + 1, out=odds)
+        hazards = self._hazards(weights)
+        by_word = -np.expm1(-hazards)
         totals = np.bincount(self._passage, hazards.ravel()[self._cells], len(self._passage_column))
-        probabilities = -np.expm1(-totals)
-        loss = np.einsum("wk,wk->k", hazards, self._read).astype(float)
-        loss -= np.bincount(self._passage_column, np.log(probabilities), self._width)
-        in_passages = carries.ravel()[self._cells] * (1 - 1 / probabilities)[self._passage]
-        by_word = np.multiply(carries, self._read, out=carries)
+        given = self._stray - (1 - self._stray) * np.expm1(-totals)
+        hazards.ravel()[self._cells] = 0
+        silent = (1 - self._missed) * np.exp(-np.minimum(self._by_row @ hazards, MAX_LOGIT))
+        refused = self._missed + silent
+        loss = -(np.log(refused) * self._read).sum(axis=0, dtype=float)
+        loss -= np.bincount(self._passage_column, np.log(given), self._width)
+
+        in_passages = by_word.ravel()[self._cells] * (1 - 1 / given)[self._passage]
+        by_word *= (self._read * silent / refused)[self._row_of]
         by_word.ravel()[self._cells] = in_passages
         gradient = self._matrix.gradient(by_word)
         gradient.example[:, 0] = np.bincount(self._examples[1], by_word[self._examples], self._width)

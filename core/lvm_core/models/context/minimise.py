@@ -8,7 +8,6 @@ import numpy as np
 from lvm_core.arrays import Floats
 from lvm_core.progress import Progress
 
-MAX_STEPS = 60
 TOLERANCE = 1e-2
 """Stop when three steps have lowered the losses by less than this share. More steps change no score."""
 MEMORY = 6
@@ -18,7 +17,11 @@ History = deque[tuple[Floats, Floats, Floats]]
 
 
 def minimise(
-    objective: Callable[[Floats], tuple[Floats, Floats]], start: Floats, curvature: Floats, progress: Progress
+    objective: Callable[[Floats], tuple[Floats, Floats]],
+    start: Floats,
+    curvature: Floats,
+    progress: Progress,
+    steps: int,
 ) -> Floats:
     """Each line of `start` is a problem. The objective gives their positive losses, and their gradients.
 
@@ -29,7 +32,7 @@ def minimise(
     losses, history = [loss], History(maxlen=MEMORY)
     scale = np.minimum(1, 0.3 * loss / np.maximum(np.vecdot(gradient, gradient / curvature), 1e-20))
     reach = np.ones(len(point), np.float32)
-    for _ in progress.over(range(MAX_STEPS)):
+    for _ in progress.over(range(steps)):
         move = _direction(gradient, history, curvature, scale.astype(np.float32)) * reach[:, None]
         new_loss, new_gradient = objective(point + move)
         change = new_gradient - gradient

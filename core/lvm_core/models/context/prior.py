@@ -21,6 +21,7 @@ CUT, CUT_PER_SKEW, MIN_CUT = 0.3, 1.0, 1.0
 CUT_PROBABILITY = 0.33
 USUAL_UNITS, USUAL_LEVEL, USUAL_SPREAD = 15, 4.3, 2.2
 """What is usual in any corpus counts as this many units, so that a handful of texts can still be judged."""
+WORD_PIVOT, GIST_PIVOT = 2.5, 1.5
 BASE_RATE = 0.08
 """The share of the units that is expected for a category of which the codebook says nothing."""
 
@@ -32,15 +33,20 @@ class Prior(NamedTuple):
     alone: Floats
     in_sentence: Floats
     gist: Floats
-    word_level: Floats
-    """The mean of a word's two terms."""
-    gist_level: Floats
-    """The mean of the gist's."""
+    word_pivot: Floats
+    """A change of gain leaves a word where it was if its two terms sum to this, as a weak trigger's do."""
+    gist_pivot: Floats
 
     @property
     def described(self) -> Mask:
         """Whether the codebook says anything of the category."""
         return np.count_nonzero(self.alone, axis=1) > 0
+
+    def weakened(self, trust: Floats, features: Features) -> "Prior":
+        """At a trust of 0, it knows only the base rate."""
+        kept = Prior._make((field.T * trust).T.astype(np.float32) for field in self)
+        rest = (1 - trust) * (np.log(BASE_RATE) - features.usual_log_length)
+        return kept._replace(bias=kept.bias + rest.astype(np.float32))
 
     def part(self, columns: Ints) -> "Prior":
         return Prior._make(field[columns] for field in self)
@@ -71,9 +77,8 @@ def prior_of(directions: dict[str, Floats], categories: Codebook, features: Feat
         moved = np.sort(pooled + gists - gist_level, axis=0) - np.sort(scores, axis=0)
         cut += np.take_along_axis(moved, ranks, axis=0)[0]
     bias = np.log(-np.log1p(-CUT_PROBABILITY)) - cut - word_level - gist_level
-    bias[~alone.any(axis=1)] = np.log(BASE_RATE) - features.usual_log_length
-    fields = bias, alone, in_sentence, gist, word_level, gist_level
-    return Prior._make(field.astype(np.float32) for field in fields)
+    prior = Prior(bias, alone, in_sentence, gist, word_level + WORD_PIVOT, gist_level + GIST_PIVOT)
+    return prior.weakened(prior.described.astype(np.float32), features)
 
 
 def _scaled_words(

@@ -43,9 +43,9 @@ def stemmer_for(settings: ModelSettings) -> Stems:
 
 
 def read(texts: Sequence[str], settings: ModelSettings, encoder: Encoder, progress: Progress) -> Reading:
-    forms, form_of, starts, ends, bounds = _find_forms(texts, progress.between(0, 0.02))
+    forms, form_of, starts, ends, bounds = _find_forms(texts, settings.edition, progress.between(0, 0.02))
     if settings.in_sentence_vectors:
-        in_sentence, gist = encoder.in_sentence(texts, bounds, progress.between(0.02, 0.7))
+        in_sentence, gist = encoder.in_sentence(texts, bounds, progress.between(0.02, 0.7), settings.edition)
     else:
         in_sentence, gist = Vectors.blank(len(form_of), 0), Vectors.blank(len(texts), 0)
     alone = encoder.alone(forms, progress.between(0.7 if settings.in_sentence_vectors else 0.02, 1))
@@ -70,11 +70,13 @@ def log_lengths(bounds: Ints) -> Floats:
     return np.log(np.maximum(np.diff(bounds), SHORT)).astype(np.float32)
 
 
-def _find_forms(texts: Sequence[str], progress: Progress) -> tuple[list[str], Ints, Ints, Ints, Ints]:
+def _find_forms(
+    texts: Sequence[str], edition: int, progress: Progress
+) -> tuple[list[str], Ints, Ints, Ints, Ints]:
     numbers: dict[str, int] = {}
     parts, lengths = [np.zeros((3, 0), np.int32)], np.zeros(len(texts), np.int64)
     for chunk in progress.chunks(len(texts), CHUNK, "Reading the words"):
-        words = find_words(texts[chunk])
+        words = find_words(texts[chunk], edition)
         form_of = [numbers.setdefault(normalise(form), len(numbers)) for form in words.forms]
         parts.append(np.array([form_of, words.starts, words.ends], np.int32))
         lengths[chunk] = np.diff(words.bounds)

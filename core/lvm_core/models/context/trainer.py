@@ -1,19 +1,22 @@
 """Fit the context model to any part of some texts that were encoded once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from lvm_core.arrays import YES, Floats, Ints
+from lvm_core.arrays import MISSING, YES, Floats, Ints
 from lvm_core.encoder.encoder import load_encoder
+from lvm_core.models.context.coordinates import Coordinates
 from lvm_core.models.context.definitions import directions_of
 from lvm_core.models.context.evidence import evidence_of
 from lvm_core.models.context.features import Features
-from lvm_core.models.context.learning import learn
+from lvm_core.models.context.learning import Problem, learn
 from lvm_core.models.context.prior import Prior, prior_of
 from lvm_core.models.context.reading import read, stemmer_for
 from lvm_core.models.context.scorer import ContextScorer
 from lvm_core.models.context.thresholds import expected_thresholds
+from lvm_core.models.context.trust import trust_in
 from lvm_core.models.context.usual import usual_terms
 from lvm_core.models.context.vocabulary import KnownWords, signs_of
 from lvm_core.models.context.weights import Defined, Weights
@@ -39,14 +42,22 @@ class ContextTrainer:
         sample = _sample(features, training)
         directions = directions_of(training.categories, features, self.settings, self.encoder)
         prior = prior_of(directions, training.categories, features, sample)
-        evidence = evidence_of(features, training)
-        weights = learn(features, evidence, prior, training.categories, progress.between(0.1, 0.9))
+        problem = Problem(features, Coordinates(features), evidence_of(features, training), prior)
+        before, given = (
+            problem.probabilities(problem.weights_at(problem.origin()), sample),
+            training.codes == YES,
+        )
+        trust = trust_in(before, given[sample] & prior.described) * prior.described
+        problem = replace(problem, prior=prior.weakened(trust, features))
+        weights = learn(problem, training.categories, progress.between(0.1, 0.9))
 
-        silent = ~training.learnable | ~(prior.described | (training.codes == YES).any(axis=0))
-        weights.bias[silent] = prior.bias[silent] = -np.inf
+        weights.bias[~training.learnable | ~(problem.prior.described | given.any(axis=0))] = -np.inf
+        prior.bias[~training.learnable | ~prior.described] = -np.inf
         ignored = self._ignored(training)
         _silence(ignored, weights, features)
-        thresholds = expected_thresholds(features, evidence, weights, sample)
+        unchecked = prior.described & training.mostly_picked & (training.fair_codes == MISSING).all(axis=0)
+        passages, _ = problem.evidence.count_passages(features)
+        thresholds = expected_thresholds(before, problem.probabilities(weights, sample), passages, unchecked)
         progress(0.95)
         scorer = self._scorer(features, training, prior, weights, sample, ignored)
         return Model(self.settings, training.categories, scorer, thresholds, _remarks(features, training))
