@@ -1,0 +1,1 @@
+"""Nothing here needs the data that `nltk.download` fetches."""
