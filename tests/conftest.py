@@ -11,12 +11,24 @@ settings.register_profile("quick", derandomize=True, max_examples=40, deadline=N
 settings.load_profile("quick")
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+NO_CORPORA = "the research corpora are not in ../shared/data"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """In CI a skip would hide that something was never tested. A test of another system is no such case."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("skipif"):
+        reason = report.longrepr[2]
+        if not (NO_CORPORA in reason and os.environ.get("LVM_WITHOUT_CORPORA")):
+            report.outcome, report.longrepr = "failed", f"A skip is a failure in CI. {reason}"
+    return report
 
 
 @pytest.fixture(scope="session")
 def shared_data():
     if not SHARED_DATA.is_dir():
-        pytest.skip("the research corpora are not in ../shared/data")
+        pytest.skip(NO_CORPORA)
     return SHARED_DATA
 
 

@@ -50,7 +50,9 @@ def main() -> None:
     draw_icon()
     compile_kernels()
     places = ["--workpath", WORK / "pyinstaller", "--distpath", DIST]
-    subprocess.run([sys.executable, "-m", "PyInstaller", "-y", *places, HERE / "application.spec"], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "PyInstaller", "-y", *places, HERE / "application.spec"], check=True
+    )
     print(f"Built {archive()}")
 
 

@@ -29,7 +29,9 @@ def register(program: Path, icon: Path) -> None:
 
 def _register_with_the_desktop(program: Path, icon: Path, data: Path) -> None:
     # The desktop entry specification escapes twice: for the command line, and for the file.
-    quoted = str(program).translate({ord(c): f"\\{c}" for c in '"`$\\'}).replace("\\", "\\\\").replace("%", "%%")
+    quoted = (
+        str(program).translate({ord(c): f"\\{c}" for c in '"`$\\'}).replace("\\", "\\\\").replace("%", "%%")
+    )
     entry = (
         f'[Desktop Entry]\nType=Application\nName=LVM Explorer\nExec="{quoted}" %F\nIcon={icon}\n'
         f"MimeType={MIME_TYPE};\nCategories=Science;\n"

@@ -56,5 +56,7 @@ def use(shipped: Path) -> None:
 
 def _point_at(folder: Path) -> None:
     os.environ.update(
-        NUMBA_CACHE_DIR=str(folder), NUMBA_CPU_NAME="generic", NUMBA_CACHE_LOCATOR_CLASSES=f"{__name__}.Locator"
+        NUMBA_CACHE_DIR=str(folder),
+        NUMBA_CPU_NAME="generic",
+        NUMBA_CACHE_LOCATOR_CLASSES=f"{__name__}.Locator",
     )
