@@ -6,12 +6,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from lvm_core.corpus.building import split_documents
 from lvm_core.corpus.codebook import Category, lineage
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.log import MARK, READ
 from lvm_core.corpus.merging import Anchor, CorpusBuilder
-from lvm_core.corpus.units import Unit
+from lvm_core.corpus.units import Document, Unit
 from lvm_core.errors import InputError
 from lvm_core.study.edits import codebook, coding, documents, variables
 from lvm_core.study.edits import settings as edits
@@ -163,6 +164,15 @@ def test_variables_come_from_names_and_numbers_go_into_bands():
         "party": ["d", "r", ""],
         "period": ["2005 and over", "2000 to 2004", ""],
     }
+
+
+def test_a_renamed_document_keeps_its_identity_and_no_trace_of_its_name(tmp_path):
+    project = Project(Corpus(split_documents([Document("Maria Lopez", "One. Two.")], "en")))
+    with closing(Study.new(project)) as study:
+        study.save_as(tmp_path / "a.lvmproj")
+        units = study.apply(documents.rename_document(0, "P01")).corpus.units
+    assert (units.ids, units.identity_of(0)) == (["P01:1", "P01:2"], project.corpus.units.identity_of(0))
+    assert b"Lopez" not in (tmp_path / "a.lvmproj").read_bytes()
 
 
 def recomputed(corpus, coder, blind):

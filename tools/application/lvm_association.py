@@ -43,7 +43,8 @@ def _register_with_the_desktop(program: Path, icon: Path, data: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
     kind.write_text(
         '<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">'
-        f'<mime-type type="{MIME_TYPE}"><comment>{KIND}</comment><glob pattern="*{SUFFIX}"/></mime-type></mime-info>'
+        f'<mime-type type="{MIME_TYPE}"><comment>{KIND}</comment>'
+        f'<glob pattern="*{SUFFIX}"/></mime-type></mime-info>'
     )
     launcher.write_text(entry, encoding="utf-8")
     # The system's programs must not load the application's own libraries.

@@ -1,4 +1,4 @@
-"""Ship numba's kernels compiled, for any processor of this architecture, so that no training waits for them."""
+"""Ship numba's kernels compiled, for any processor of this kind, so that no training waits for them."""
 
 import os
 import secrets
@@ -11,7 +11,7 @@ _BUILD = "build.txt"
 
 
 class Locator:
-    """numba's own locators tie a cache to the path and the date of each source file, which shipping changes."""
+    """numba's own locators tie a cache to the source files' paths, which shipping changes."""
 
     def __init__(self, line: int) -> None:
         self._line = line

@@ -119,7 +119,7 @@ class Corpus:
         """The same texts, with other names, splits, joins or stretches left out."""
         parts = self.units.parts
         spans = parts.document_of, parts.starts, parts.ends
-        return self.with_parts(Units(documents, *spans, parts.ids, parts.unit, parts.levels))
+        return self.with_parts(Units(documents, *spans, parts.ids_in(documents), parts.unit, parts.levels))
 
     def leaving_out(self, lows: Ints, highs: Ints) -> "Corpus":
         """Without these stretches in any unit. Their text and their passages stay."""

@@ -34,7 +34,7 @@ class Document(NamedTuple):
     name: str
     text: str
     origin: str = ""
-    """Its first name, if it has been renamed."""
+    """`first_name`, once it has been renamed."""
     left_out: tuple[Span, ...] = ()
     """The stretches that are no part of any unit: in order, and apart."""
     splits: tuple[int, ...] = ()
@@ -43,10 +43,17 @@ class Document(NamedTuple):
     """Where a sentence began that the user has joined to the one before."""
 
     @property
+    def first_name(self) -> str:
+        """As a hash, since people rename a document to hide who spoke."""
+        return self.origin or _digest(self.name)
+
+    @property
     def identity(self) -> str:
         """The same in every copy of a project, and for everybody who imports the same file."""
-        whole = f"{self.origin or self.name}\0{self.text}".encode("utf-8", "surrogatepass")
-        return blake2b(whole, digest_size=12).hexdigest()
+        return _digest(self.first_name + self.text)
+
+    def renamed(self, name: str) -> "Document":
+        return self._replace(name=name, origin=self.first_name)
 
     @property
     def analysed(self) -> str:
@@ -57,6 +64,10 @@ class Document(NamedTuple):
             pieces += self.text[position:start], " " * (end - start)
             position = end
         return "".join([*pieces, self.text[position:]]) if pieces else self.text
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
 
 
 def with_stretches(stretches: Sequence[Span], added: Sequence[Span]) -> tuple[Span, ...]:
@@ -143,6 +154,15 @@ class Units:
     @cached_property
     def highs(self) -> Ints:
         return place(self.document_of, self.ends)
+
+    def ids_in(self, documents: Sequence[Document]) -> Sequence[str]:
+        """An id such as "interview:12" follows its document's name."""
+        ids = list(self.ids)
+        for number, (old, new) in enumerate(zip(self.documents, documents, strict=False)):
+            for row in self.rows_of(number).tolist() if old.name != new.name else ():
+                if ids[row] == old.name or ids[row].startswith(f"{old.name}:"):
+                    ids[row] = new.name + ids[row].removeprefix(old.name)
+        return ids
 
     def rows_of(self, document: int) -> Ints:
         return self.by_document[self.bounds[document] : self.bounds[document + 1]]

@@ -33,9 +33,9 @@ def loses_text(before: Units, after: Units) -> bool:
         return False
     kept: dict[str, list[str]] = {}
     for document in after.documents:
-        kept.setdefault(document.origin or document.name, []).append(document.text)
+        kept.setdefault(document.first_name, []).append(document.text)
     return not all(
-        any(text.startswith(d.text) for text in kept.get(d.origin or d.name, ())) for d in before.documents
+        any(text.startswith(d.text) for text in kept.get(d.first_name, ())) for d in before.documents
     )
 
 

@@ -73,7 +73,7 @@ def all_parts(ours: Corpus, theirs: Corpus, judge: Judge) -> tuple[Units, Variab
             np.append(own.document_of, positions[other.document_of[new]]),
             np.append(own.starts, other.starts[new]),
             np.append(own.ends, other.ends[new]),
-            [*own.ids, *(other.ids[row] for row in new.tolist())],
+            [*own.ids_in(documents), *(other.ids[row] for row in new.tolist())],
             np.append(own.levels, other.levels[new]),
         )
     sources, targets = parts.overlapping(moved(other.lows, positions), moved(other.highs, positions))
@@ -101,7 +101,7 @@ def _document(ours: Document, theirs: Document, judge: Judge) -> Document:
     values: dict[str, Any] = {
         field: judge.between(
             (fact("document", identity, field),),
-            f"The name of the document “{ours.origin or ours.name}”",
+            f"The name of the document “{ours.name}”",
             getattr(ours, field),
             getattr(theirs, field),
             _BOTH.get(field),

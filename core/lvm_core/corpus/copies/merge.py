@@ -181,5 +181,5 @@ def _with_distinct_names(corpus: Corpus, judge: Judge) -> Corpus:
         return corpus
     for number, name in renamed_namesakes(documents).items():
         judge.stamp(fact("document", (own := documents[number]).identity, "name"))
-        documents[number] = own._replace(name=name, origin=own.origin or own.name)
+        documents[number] = own.renamed(name)
     return corpus.with_documents(documents)

@@ -134,10 +134,10 @@ def _category_changes(before: Corpus, after: Corpus) -> Iterator[tuple[str, tupl
 
 
 def _document_changes(before: Corpus, after: Corpus) -> Iterator[tuple[str, tuple[int, ...] | None]]:
-    old, new = ({(d.origin or d.name, d.text): d for d in c.units.documents} for c in (before, after))
+    old, new = ({(d.first_name, d.text): d for d in c.units.documents} for c in (before, after))
     acts = None
     for number, own in enumerate(before.units.documents):
-        if (other := new.get((own.origin or own.name, own.text))) is None:
+        if (other := new.get((own.first_name, own.text))) is None:
             acts = all_acts(before) if acts is None else acts
             yield fact("document", own.identity, EXISTS), None
             yield (

@@ -114,7 +114,7 @@ def rename_document(project: Project, document: int, name: str) -> Project:
         raise InputError("A document needs a name.")
     if any(other is not own and name_key(other.name) == name_key(name) for other in documents):
         raise InputError(f"There is a document called “{name}” already.")
-    return _with_document(project, document, name=name, origin=own.origin or own.name)
+    return _with_document(project, document, name=name, origin=own.first_name)
 
 
 @edit("Delete documents")
