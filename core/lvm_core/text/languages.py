@@ -3,7 +3,6 @@
 import json
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -75,9 +74,3 @@ def is_right_to_left(text: str) -> bool:
     """By most of its first letters, so that a foreign name at the start does not turn it round."""
     directions = Counter(map(unicodedata.bidirectional, text[:300]))
     return directions["R"] + directions["AL"] > directions["L"]
-
-
-def guess_language(texts: Sequence[str]) -> str:
-    from lvm_core.text.detection import languages_in
-
-    return languages_in(texts)[0]
