@@ -176,6 +176,14 @@ def test_forgetting_covers_sentences_and_words_read_alone(encoder):
         assert database.execute("SELECT count(*) FROM entries").fetchone() == (0,)
 
 
+def test_typed_text_can_stay_out_of_the_cache(encoder):
+    with cache.unstored():
+        typed = encoder.sentences(["A secret."])
+    assert encoder.unread(["A secret."]) == ["A secret."]
+    assert np.array_equal(encoder.sentences(["A secret."]), typed)
+    assert encoder.unread(["A secret."]) == []
+
+
 def test_many_vectors_lie_on_disk_and_are_the_same(encoder, monkeypatch):
     bounds = find_words(TEXTS).bounds
     in_memory, _ = encoder.in_sentence(TEXTS, bounds)

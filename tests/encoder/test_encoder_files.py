@@ -1,6 +1,8 @@
 """Downloads, from a stand-in for Hugging Face on this computer."""
 
 import hashlib
+import os
+import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -129,3 +131,21 @@ def test_at_a_terminal_no_means_no(hub, monkeypatch):
         ensure_encoder()
     assert "(24 MB)" in questions[0]
     assert hub.requests == []
+
+
+def test_without_onnxruntime_nothing_is_fetched_and_attributes_still_work():
+    script = """
+import sys
+sys.modules["onnxruntime"] = None
+from lvm_core.attributes.prepared import Choices, prepare
+from lvm_core.encoder import encoder, files
+assert not files.is_present() and prepare(Choices(), ()).setup.encoder is None
+for use in files.download, files.download_size, encoder.load_encoder:
+    try:
+        use()
+    except files.InputError as error:
+        assert "lacks onnxruntime" in str(error)
+    else:
+        sys.exit(1)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, env=os.environ | {"HF_HUB_OFFLINE": "1"})

@@ -1,6 +1,7 @@
 """The selector for a project's choices, which the reader and the Attributes panel share."""
 
 import threading
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from lvm_core.attributes.selector import Selector
 from lvm_core.encoder.choices import SMALL
 from lvm_core.encoder.encoder import Encoder, load_encoder
 from lvm_core.encoder.files import is_present
+from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
 
 _NEEDS_LABELS = "Label some phrases, or import them, under Labels. WordNet stands in until then."
@@ -44,8 +46,10 @@ def prepare(
 
 
 def present_encoder() -> Encoder | None:
-    """It never downloads."""
-    return load_encoder(SMALL) if is_present(SMALL) else None
+    """It never downloads. None also where the encoder is damaged or cannot run: the methods do without."""
+    with suppress(InputError):
+        return load_encoder(SMALL) if is_present(SMALL) else None
+    return None
 
 
 def _prepared(setup: Setup, progress: Progress) -> Prepared:

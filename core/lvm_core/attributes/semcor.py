@@ -17,6 +17,8 @@ from lvm_core.text.words import find_words
 
 _UNSURE = 0.2, 0.75
 """Outside these chances the encoder hardly ever changes an answer, so the sentence is not encoded."""
+_LEAST = 0.01
+"""Added to an adjective's shares, or any noun would seem to call loudly for its rarest sense."""
 _AT_ONCE = 2000
 
 
@@ -35,9 +37,8 @@ class SemcorSpace:
     def __call__(self, phrases: Sequence[Phrase]) -> tuple[Floats, Floats]:
         usual = np.zeros((len(phrases), self._width))
         for entry, rows in by_entry(phrases).items():
-            usual[rows] = self._spread(entry, self._senses.usual(entry)[None])
-        # Kept above 0, or no noun could call for none.
-        usual[:, -1] = np.where(usual.any(axis=1), np.maximum(1 - usual.sum(axis=1), 0.01), 0)
+            usual[rows] = self._spread(entry, self._senses.usual(entry)[None] + _LEAST)
+        usual[:, -1] = (np.maximum(1 - usual.sum(axis=1), 0) + _LEAST) * usual.any(axis=1)
         chances = self.chances(phrases)
         names = [is_name(str(phrase), 0, len(phrase.adjective)) for phrase in phrases]
         chances[names] = np.eye(self._width)[-1]

@@ -13,7 +13,7 @@ def ensure_encoder(name: str = "") -> None:
     """Ask at a terminal. In a script nobody can answer, and naming a model that needs it was the request."""
     if is_present(name):
         return
-    need = f"This needs the encoder {title_of(name)} from Hugging Face ({download_size(name) / 1e6:.0f} MB)."
+    need = f"This needs the encoder {title_of(name)} from Hugging Face ({download_size(name) / 1e6:,.0f} MB)."
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         remark(f"{need} Downloading it, once. None of your text is sent.")
     elif not typer.confirm(f"{need} None of your text is sent. Download it?", default=True, err=True):

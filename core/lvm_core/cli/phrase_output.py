@@ -15,6 +15,7 @@ from lvm_core.cli.tables import print_tables
 from lvm_core.errors import InputError
 from lvm_core.formats.tabular import phrases as phrase_tables
 from lvm_core.formats.tabular.tables import SourceTable, read_table
+from lvm_core.importing.options import ImportOptions
 from lvm_core.tables import attributes as report
 
 _ROWS_PRINTED = 20
@@ -72,16 +73,20 @@ def _phrase_table(files: Sequence[Path], encoding: str | None) -> SourceTable | 
 
 
 def _label_documents(files: Sequence[Path], out: Path, selector: Selector, encoding: str | None) -> None:
-    corpus = inputs.read_inputs(files, inputs.import_options(encoding=encoding))
+    corpus = inputs.read_inputs(files, ImportOptions(encoding=encoding))
     check_language(corpus.language)
     with progress_bar("Finding phrases") as progress:
         found = label_phrases(corpus.units.texts, selector, progress)
     phrase_tables.write_found(out, corpus.units, found)
-    tables = [report.ascription_table(dict(islice(ascriptions(found).items(), _ROWS_PRINTED)))]
+    tables = [
+        report.ascription_table(dict(islice(ascriptions(found).items(), _ROWS_PRINTED)), corpus.unit_name)
+    ]
     if corpus.truth_coders():
         commonest = dict(islice(rows_by_attribute(found).items(), _ROWS_PRINTED))
         names = [category.name for category in corpus.categories]
-        tables.append(report.category_table(commonest, names, corpus.training_codes() == YES))
+        tables.append(
+            report.category_table(commonest, names, corpus.training_codes() == YES, corpus.unit_name)
+        )
     print_tables(tables)
     _report_writing(out, [each.answer for each in found])
 

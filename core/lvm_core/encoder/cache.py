@@ -10,6 +10,7 @@ import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ CACHE_LIMIT = 10_000_000_000
 _FILE = "vectors-2.sqlite"
 _TABLE = "entries (text BLOB, recipe BLOB, checksum INTEGER, vectors BLOB, PRIMARY KEY (text, recipe))"
 _lock = threading.Lock()
+_storing = ContextVar("storing", default=True)
 
 
 class Key(NamedTuple):
@@ -66,7 +68,19 @@ def holds(keys: Iterable[Key]) -> set[Key]:
     return set()
 
 
+@contextmanager
+def unstored() -> Iterator[None]:
+    """What this thread encodes meanwhile is not kept. For typed text, which no deletion could name later."""
+    token = _storing.set(False)
+    try:
+        yield
+    finally:
+        _storing.reset(token)
+
+
 def store(entries: Mapping[Key, bytes]) -> None:
+    if not _storing.get():
+        return
     with suppress(sqlite3.Error, OSError), _database() as database:
         rows = ((*key, _checksum(key, vectors), vectors) for key, vectors in entries.items())
         database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)

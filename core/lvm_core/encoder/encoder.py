@@ -7,13 +7,14 @@ from functools import lru_cache
 from lvm_core.arrays import Floats, Ints
 from lvm_core.encoder.choices import named
 from lvm_core.encoder.files import NetworkFiles, is_present, locate, title_of
+from lvm_core.encoder.runtime import load_runtime
 from lvm_core.encoder.vectors import Vectors, gathering
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
 from lvm_core.text.words import EDITION
 
 _BYTES_A_TOKEN = 4
-_SENTENCES = "Encoding sentences"
+_SENTENCES = "Encoding the text"
 
 _loading = threading.Lock()
 
@@ -79,6 +80,7 @@ class Encoder:
 
 def load_encoder(name: str = "") -> Encoder:
     """Never downloads: raises EncoderMissing instead. Loading the same encoder again costs nothing."""
+    load_runtime()
     networks = locate(name)
     with _loading:
         return _load(networks, tuple(path.stat().st_mtime_ns for files in networks for path in files if path))
@@ -97,6 +99,7 @@ def load_recorded(name: str, fingerprint: str) -> Encoder:
 
 def encoding_seconds(name: str, texts: Sequence[str]) -> float:
     """About how long this computer needs for the sentences that are not in the cache. Needs no download."""
+    load_runtime()
     from lvm_core.encoder.pace import tokens_a_second
 
     unread = load_encoder(name).unread(texts) if is_present(name) else set(texts)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lvm_core.encoder.choices import NAMED, SMALL, Source, named
+from lvm_core.encoder.runtime import check_runtime, runtime_problem
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Cancelled, Progress
 
@@ -66,7 +67,9 @@ def locate(name: str = "") -> tuple[NetworkFiles, ...]:
 
 
 def is_present(name: str = "") -> bool:
-    """False where `download` is needed. A folder that holds no encoder is an InputError."""
+    """False where `download` is needed, or none can run. A folder without an encoder is an InputError."""
+    if runtime_problem():
+        return False
     try:
         locate(name)
     except EncoderMissing:
@@ -76,6 +79,7 @@ def is_present(name: str = "") -> bool:
 
 def download_size(name: str = "") -> int:
     """In bytes. For any but the named encoders, this asks Hugging Face."""
+    check_runtime()
     return sum(size for source in _sources(name) for size in source.sizes.values())
 
 
@@ -83,6 +87,7 @@ def download(name: str = "", progress: Progress = SILENT) -> None:
     """Fetch the encoder into Hugging Face's usual cache, unless it is on this computer already."""
     if is_present(name):
         return
+    check_runtime()
     from huggingface_hub import constants, hf_hub_download
     from tqdm import tqdm
 

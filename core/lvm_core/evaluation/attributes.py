@@ -28,7 +28,7 @@ WITHOUT_WORDNET, LOOK_UP = "learned without WordNet", "adjective look-up"
 _TOPIC_FACTORS = (1 / 8, 1 / 4, 1 / 2, 1, 2)
 
 
-class Trial(NamedTuple):
+class MethodRun(NamedTuple):
     method: str
     compose: str
     """Empty where the method has no choice."""
@@ -53,27 +53,27 @@ class Evaluation:
     truth: Truth
     outside: list[Phrase]
     """Left out, since none of their attributes is in the inventory."""
-    trials: list[Trial]
+    trials: list[MethodRun]
     sparse: Mask
     """Where a word has a zero vector under `patterns`."""
     unseen: Mask | None
     """Where `learned` had no phrase with the same adjective to learn from. None if it was not tried."""
     cross_validated: bool
-    by_topics: dict[int, list[Trial]]
+    by_topics: dict[int, list[MethodRun]]
     kappas: list[Kappa]
 
-    def scores(self, trial: Trial, only: Mask | slice = slice(None)) -> Scores:
+    def scores(self, trial: MethodRun, only: Mask | slice = slice(None)) -> Scores:
         """An empty answer is a miss, and an answer to a phrase without attributes is a false alarm."""
         return score(
             self._marks(list(self.truth.values()))[only].astype(np.int8), self._selected(trial)[only]
         )
 
-    def overlaps(self, trial: Trial) -> tuple[Ints, Ints]:
+    def overlaps(self, trial: MethodRun) -> tuple[Ints, Ints]:
         """For each phrase, F1's two terms: the hits, and the selected plus the right attributes."""
         right, selected = self._marks(list(self.truth.values())), self._selected(trial)
         return (right & selected).sum(axis=1), right.sum(axis=1) + selected.sum(axis=1)
 
-    def first_choices(self, trial: Trial) -> Mask:
+    def first_choices(self, trial: MethodRun) -> Mask:
         """Whether each is right. For a phrase without attributes, it is right to select none."""
         return np.array(
             [
@@ -82,7 +82,7 @@ class Evaluation:
             ]
         )
 
-    def wrong(self, trial: Trial) -> list[tuple[Phrase, tuple[str, ...], tuple[str, ...]]]:
+    def wrong(self, trial: MethodRun) -> list[tuple[Phrase, tuple[str, ...], tuple[str, ...]]]:
         """The phrase, what was selected and what is right, wherever the two differ."""
         return [
             (phrase, answer.selected, right)
@@ -90,7 +90,7 @@ class Evaluation:
             if set(answer.selected) != set(right) - {NO_ATTRIBUTE}
         ]
 
-    def _selected(self, trial: Trial) -> Mask:
+    def _selected(self, trial: MethodRun) -> Mask:
         return self._marks([answer.selected for answer in trial.answers])
 
     def _marks(self, rows: Sequence[Sequence[str]]) -> Mask:
@@ -157,20 +157,20 @@ def _within(truth: Truth, inventory: Inventory) -> tuple[Truth, list[Phrase]]:
     return {phrase: names for phrase, names in kept.items() if names}, [p for p in kept if not kept[p]]
 
 
-def _trials(phrases: list[Phrase], setup: Setup, progress: Progress) -> list[Trial]:
+def _trials(phrases: list[Phrase], setup: Setup, progress: Progress) -> list[MethodRun]:
     progress(0, f"Trying {setup.method}")
     selector = make_selector(setup, progress)
     if setup.method not in CORPUS_METHODS:
-        return [Trial(setup.method, "", selector.answers(phrases, progress))]
+        return [MethodRun(setup.method, "", selector.answers(phrases, progress))]
     return [
-        Trial(
+        MethodRun(
             setup.method, compose, replace(selector, compose=compose).answers(phrases, progress.between(1, 1))
         )
         for compose in COMPOSITIONS
     ]
 
 
-def _learned_trials(truth: Truth, setup: Setup, progress: Progress) -> tuple[list[Trial], Mask]:
+def _learned_trials(truth: Truth, setup: Setup, progress: Progress) -> tuple[list[MethodRun], Mask]:
     splits = list(_splits(truth, setup))
     setup = replace(setup, labels=setup.labels or [Label(*label) for label in truth.items()])
     answers: dict[str, dict[Phrase, Answer]] = {"learned": {}, WITHOUT_WORDNET: {}, LOOK_UP: {}}
@@ -184,7 +184,7 @@ def _learned_trials(truth: Truth, setup: Setup, progress: Progress) -> tuple[lis
     for training, tested in splits:
         for phrase, (answer, seen) in zip(tested, _looked_up(training, tested), strict=True):
             answers[LOOK_UP][phrase], unseen[phrase] = answer, not seen
-    trials = [Trial(name, "", [own[phrase] for phrase in truth]) for name, own in answers.items()]
+    trials = [MethodRun(name, "", [own[phrase] for phrase in truth]) for name, own in answers.items()]
     return trials, np.array([unseen[phrase] for phrase in truth])
 
 

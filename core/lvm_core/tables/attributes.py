@@ -13,7 +13,7 @@ from lvm_core.attributes.lexicon import NO_ATTRIBUTE
 from lvm_core.attributes.methods import Setup
 from lvm_core.attributes.selection import is_flat, shares_of
 from lvm_core.attributes.selector import Analysis
-from lvm_core.evaluation.attributes import FOLDS, LOOK_UP, WITHOUT_WORDNET, Evaluation, Trial
+from lvm_core.evaluation.attributes import FOLDS, LOOK_UP, WITHOUT_WORDNET, Evaluation, MethodRun
 from lvm_core.evaluation.intervals import Resamples
 from lvm_core.evaluation.scores import Measures, ratio
 from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
@@ -55,6 +55,8 @@ def verdict(analysis: Analysis) -> str:
     if not analysis.answer.selected:
         if is_flat(analysis.adjective):
             return f"This method ties {adjective} to no attribute of the inventory."
+        if analysis.attributes[int(analysis.composed.argmax())] == NO_ATTRIBUTE:
+            return f"Most likely this is a name, or a sense of {adjective} that has no attribute."
         return "No attribute stands out enough to be selected."
     if analysis.decided_by == ("adjective", "noun"):
         return f"Both words point to {analysis.answer.selected[0]}."
@@ -83,27 +85,27 @@ def evidence_table(sightings: Sequence[Sighting], setup: Setup) -> ResultTable:
     return ResultTable("Evidence from the corpus", ["Attribute", "Seen as", "Times"], rows, [note])
 
 
-def ascription_table(groups: Mapping[tuple[str, str], Sequence[LabelledPhrase]]) -> ResultTable:
+def ascription_table(groups: Mapping[tuple[str, str], Sequence[LabelledPhrase]], unit: str) -> ResultTable:
     rows = []
     for (attribute, noun), phrases in groups.items():
         adjectives = Counter(found.phrase.adjective.lower() for found in phrases).most_common(4)
         sentences = len({found.sentence for found in phrases})
         rows.append([Cell(attribute), Cell(noun), count_cell(sentences), Cell(", ".join(dict(adjectives)))])
     return ResultTable(
-        "What is ascribed to which nouns", ["Attribute", "Noun", "Sentences", "Adjectives"], rows
+        "What is ascribed to which nouns", ["Attribute", "Noun", f"{unit.capitalize()}s", "Adjectives"], rows
     )
 
 
 def category_table(
-    rows_by_attribute: Mapping[str, Sequence[int]], names: Sequence[str], given: Mask
+    rows_by_attribute: Mapping[str, Sequence[int]], names: Sequence[str], given: Mask, unit: str
 ) -> ResultTable:
-    """`given` has shape (sentences, categories)."""
+    """`given` has shape (units, categories)."""
     rows = [
         [Cell(attribute), count_cell(len(own)), *map(count_cell, given[own].sum(axis=0))]
         for attribute, own in rows_by_attribute.items()
     ]
     return ResultTable(
-        "Attributes in the sentences of each category", ["Attribute", "Sentences", *names], rows
+        f"Attributes in the {unit}s of each category", ["Attribute", f"{unit.capitalize()}s", *names], rows
     )
 
 
@@ -150,7 +152,7 @@ def learning_table(evaluation: Evaluation, unseen: Mask) -> ResultTable:
     return ResultTable("First-choice accuracy of learning", ["Method", *groups], rows, [how, CIRCULAR])
 
 
-def attributes_table(evaluation: Evaluation, trial: Trial) -> ResultTable:
+def attributes_table(evaluation: Evaluation, trial: MethodRun) -> ResultTable:
     scores = evaluation.scores(trial)
     support, measures = scores.counts.support, scores.categories
     order = sorted(np.flatnonzero(support), key=lambda at: (-measures.f1[at], -support[at]))
@@ -167,7 +169,7 @@ def attributes_table(evaluation: Evaluation, trial: Trial) -> ResultTable:
     )
 
 
-def wrong_table(evaluation: Evaluation, trial: Trial) -> ResultTable:
+def wrong_table(evaluation: Evaluation, trial: MethodRun) -> ResultTable:
     rows = [
         [Cell(str(phrase)), Cell(", ".join(selected) or NO_ATTRIBUTE), Cell(", ".join(right))]
         for phrase, selected, right in evaluation.wrong(trial)
@@ -203,7 +205,7 @@ def kappa_table(evaluation: Evaluation) -> ResultTable:
 def evaluation_values(evaluation: Evaluation) -> dict[str, Any]:
     """For JSON."""
 
-    def measures(trial: Trial, only: Mask) -> dict[str, float | None]:
+    def measures(trial: MethodRun, only: Mask) -> dict[str, float | None]:
         values = {
             name: float(value) for name, value in evaluation.scores(trial, only).micro._asdict().items()
         }
@@ -232,7 +234,7 @@ def evaluation_values(evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
-def _caveats(trials: Sequence[Trial]) -> list[str]:
+def _caveats(trials: Sequence[MethodRun]) -> list[str]:
     return [CIRCULAR] if any(trial.method in ("semcor", "wordnet", "learned") for trial in trials) else []
 
 
@@ -241,6 +243,6 @@ def _cells(measures: Measures) -> list[Cell]:
     return [number_cell(float(value), reason=why) for value, why in zip(measures, reasons, strict=True)]
 
 
-def _accuracy(evaluation: Evaluation, trial: Trial, only: Mask) -> Cell:
+def _accuracy(evaluation: Evaluation, trial: MethodRun, only: Mask) -> Cell:
     right = evaluation.first_choices(trial)[only]
     return number_cell(float(ratio(right.sum(), only.sum())), reason="There is no such phrase.")

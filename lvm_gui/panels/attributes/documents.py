@@ -54,9 +54,7 @@ class DocumentsPage(QWidget):
         self.search = search_box("Find an attribute or a word", self.refresh)
         self.table, self.note, self.hint = LinkedView(workspace), label(role="muted"), label(role="muted")
         self.start = button("Find the phrases", self._find, "primary")
-        self.export = button(
-            "Export…", self._export, tip="Every phrase, with its attribute and its sentence."
-        )
+        self.export = button("Export…", self._export, tip="Every phrase, with its attribute and its text.")
         self._findings = box(
             column(choice_row(self.view, self.category, self.export), self.search, self.note, self.table)
         )
@@ -112,9 +110,10 @@ class DocumentsPage(QWidget):
     def _tabulate(self, phrases: list[LabelledPhrase]) -> None:
         workspace = self._workspace
         project, results = workspace.project, workspace.visible_results
+        unit = workspace.corpus.unit_name
         names = [] if workspace.blind else [category.name for category in workspace.categories]
         self.view.offer([("By noun", False), ("By category", True)][: 1 + bool(names)])
-        self.category.offer([("All sentences", None), *((name, at) for at, name in enumerate(names))])
+        self.category.offer([(f"All {unit}s", None), *((name, at) for at, name in enumerate(names))])
         by_category, chosen, sought = (
             self.view.value,
             self.category.value,
@@ -135,16 +134,16 @@ class DocumentsPage(QWidget):
                     else "By the coders’ codes."
                 )
                 if by_category:
-                    return _by_category(kept, names, given), " ".join(notes)
+                    return _by_category(kept, names, given, unit), " ".join(notes)
                 kept = [found for found in kept if given[found.sentence, chosen]]
-            return _by_noun(kept, chosen), " ".join(notes)
+            return _by_noun(kept, chosen, unit), " ".join(notes)
 
         workspace.tasks.start(work, lambda made: self._show(*made), key=self, owner=self)
 
     def _show(self, linked: LinkedTable, note: str) -> None:
         self.table.show_linked(linked)
         cut = f" These are the {_MOST_ROWS} commonest." if len(linked.table.rows) == _MOST_ROWS else ""
-        self.note.setText(f"{note}{cut} Click a count to read its sentences.")
+        self.note.setText(f"{note}{cut} Click a count to read its {self._workspace.corpus.unit_name}s.")
 
     def _export(self) -> None:
         found = self._found
@@ -167,26 +166,26 @@ def _codes(project: Project, results: Results | None) -> Mask:
     return overlay(wider, results.predicted) == YES
 
 
-def _by_noun(phrases: list[LabelledPhrase], category: int | None) -> LinkedTable:
+def _by_noun(phrases: list[LabelledPhrase], category: int | None, unit: str) -> LinkedTable:
     groups = dict(islice(ascriptions(phrases).items(), _MOST_ROWS))
     links = {
         (line, 2): Link(f"The {attribute} of “{noun}”", partial(_sentences_of, own), category)
         for line, ((attribute, noun), own) in enumerate(groups.items())
     }
-    return LinkedTable(report.ascription_table(groups), links)
+    return LinkedTable(report.ascription_table(groups, unit), links)
 
 
 def _sentences_of(phrases: list[LabelledPhrase]) -> Ints:
     return np.unique([found.sentence for found in phrases])
 
 
-def _by_category(phrases: list[LabelledPhrase], names: Sequence[str], given: Mask) -> LinkedTable:
+def _by_category(phrases: list[LabelledPhrase], names: Sequence[str], given: Mask, unit: str) -> LinkedTable:
     groups = dict(islice(rows_by_attribute(phrases).items(), _MOST_ROWS))
     links = {}
     for line, (attribute, own) in enumerate(groups.items()):
         rows = np.array(own)
         links[line, 1] = Link(f"Phrases about {attribute}", rows.copy)
         for at, name in enumerate(names):
-            title = f"Phrases about {attribute}, in sentences of {name}"
+            title = f"Phrases about {attribute}, in {unit}s of {name}"
             links[line, 2 + at] = Link(title, partial(np.compress, given[rows, at], rows), at)
-    return LinkedTable(report.category_table(groups, names, given), links)
+    return LinkedTable(report.category_table(groups, names, given, unit), links)

@@ -13,6 +13,7 @@ from lvm_core.attributes.lexicon import Inventory, named_inventory
 from lvm_core.attributes.methods import CORPUS_METHODS, ENCODING_METHODS, Setup
 from lvm_core.attributes.prepared import Prepared, prepare
 from lvm_core.attributes.topics import MAX_TOPICS
+from lvm_core.encoder.runtime import runtime_problem
 from lvm_core.formats.background import background_counts, write_counts
 from lvm_core.formats.tabular.phrases import read_inventory
 from lvm_core.study.edits.settings import set_attribute_choices
@@ -141,7 +142,8 @@ class MethodForm(QWidget):
         self.current, self._building = built, False
         self._saved = self._in_use = choices
         say(self.remarks, "\n".join(built.remarks))
-        self.download.setVisible(built.setup.method in ENCODING_METHODS and built.setup.encoder is None)
+        lacks_encoder = built.setup.method in ENCODING_METHODS and built.setup.encoder is None
+        self.download.setVisible(lacks_encoder and not runtime_problem())
         self._workspace.phrase_selector = built.selector
         self._workspace.legend_changed.emit()
         self.built.emit()
