@@ -17,7 +17,7 @@ from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 from lvm_core.study.review import ReviewQueue
 from lvm_core.study.run import train_run
-from lvm_core.study.standing import reserved_rows
+from lvm_core.study.suggestions import reserved_rows
 from tests.benchmarks.few_codes import CODEBOOKS, load
 
 WANTED = 20

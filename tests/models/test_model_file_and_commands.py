@@ -169,3 +169,15 @@ def test_no_sentence_can_be_read_from_a_file():
     paired = {scorer.stems[word] for words in split_pairs(scorer.pairs) for word in words}
     assert "zelda" in scorer.stems
     assert not paired & {"zelda", "secret", "marri", "bori", "yesterday"}
+
+
+def test_a_model_codes_new_text_in_the_unit_that_was_chosen_for_it(lvm, coded, tmp_path):
+    model, out = tmp_path / "m.lvm", tmp_path / "codes.csv"
+    assert lvm("train", coded, "--unit", "document", "--out", model)[0] == 0
+    for options, count in ((), 20), (("--unit", "sentence"), len(TEXTS)):
+        assert lvm("predict", model, coded, "--out", out, *options)[0] == 0
+        assert len(records(out)) == count
+
+
+def test_a_dictionary_without_words_is_refused(lvm, coded):
+    assert "example words" in lvm("evaluate", coded, "--model", "dictionary")[2]

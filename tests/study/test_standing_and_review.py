@@ -13,7 +13,8 @@ from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 from lvm_core.study.review import ReviewQueue
 from lvm_core.study.run import train_run
-from lvm_core.study.standing import Stage, Step, blind_sample, headline, reserved_rows, standings
+from lvm_core.study.standing import Stage, Step, blind_sample, headline, standings
+from lvm_core.study.suggestions import reserved_rows
 from tests.benchmarks import review as simulated
 from tests.benchmarks.few_codes import load
 from tests.evaluation.corpora import planted

@@ -120,7 +120,9 @@ def _write_codes(out: Path, comparison: Comparison, name: str) -> None:
     write_coded_table(out, tested)
     remark(f"Wrote the held-out codes of {name} to {out}.")
     if untested := len(comparison.corpus) - len(tested):
-        remark(f"Sentences left out of it, since their documents are not coded: {untested:,}.")
+        remark(
+            f"{tested.unit_name.capitalize()}s left out of it, as their documents are uncoded: {untested:,}."
+        )
 
 
 def _tables(comparison: Comparison, assessments: Mapping[str, Assessment]) -> Iterator[ResultTable]:

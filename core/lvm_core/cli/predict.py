@@ -48,9 +48,10 @@ def predict(
         if words.resolve() == out.resolve():
             raise InputError(f"{out}: --out and --words need a file each.")
     model = _load(model_file, encoder)
-    stream = inputs.stream_inputs(
-        paths, replace(reading, language=reading.language or model.settings.language)
+    reading = replace(
+        reading, language=reading.language or model.settings.language, unit=reading.unit or model.unit
     )
+    stream = inputs.stream_inputs(paths, reading)
 
     coder = ModelCoder(model)
     with progress_bar("Coding") as progress, ExitStack() as files:

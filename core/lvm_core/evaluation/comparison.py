@@ -141,7 +141,9 @@ def compare(
         model.name: run(model, _named(share, model.name)) for model, share in zip(models, shares, strict=True)
     }
     repeated = _names_of(corpus, trials[models[0].name].repeats[0].repeated)
-    notes = _truth_note(corpus, design.coder) + tuple(unlearned) + _repeated_note(len(repeated))
+    notes = (
+        _truth_note(corpus, design.coder) + tuple(unlearned) + _repeated_note(len(repeated), corpus.unit_name)
+    )
     if test is None:
         scored, groups, optimism = corpus, deals[0].group_of, deals[0].optimism
         description = deals[0].description + (f", dealt {len(deals)} times" if len(deals) > 1 else "")
@@ -191,8 +193,8 @@ def _one_sided_note(corpus: Corpus, answers: Codes, truth: Codes) -> tuple[str, 
     return (f"{_ONE_SIDED}: {'; '.join(names)}.",) if names else ()
 
 
-def _repeated_note(count: int) -> tuple[str, ...]:
-    note = f"Sentences left out of training wherever the same text was being tested: {count:,}."
+def _repeated_note(count: int, unit: str) -> tuple[str, ...]:
+    note = f"{unit.capitalize()}s left out of training wherever the same text was being tested: {count:,}."
     return (note,) if count else ()
 
 

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from lvm_core.corpus.codebook import category_from_json
+from lvm_core.corpus.units import Unit
 from lvm_core.errors import InputError
 from lvm_core.formats.files import replacing
 from lvm_core.formats.limits import MAX_UNPACKED_BYTES, check_file
@@ -54,6 +55,7 @@ def model_to_bytes(model: Model) -> bytes:
         "fingerprints": model.fingerprints,
         "documents": model.documents,
         "one_of": model.one_of,
+        "unit": model.unit,
         "state": model.word_scorer.state(),
     }
     buffer = BytesIO()
@@ -129,6 +131,7 @@ def _model_of(header: dict[str, Any]) -> Model:
         tuple(header["remarks"]),
         header["description"],
         header["fingerprints"],
-        header.get("documents", np.zeros(0, np.uint64)),  # Version 1 has neither this nor the sets.
+        header.get("documents", np.zeros(0, np.uint64)),  # Version 1 has none of the last three.
         tuple(OneOf(tuple(ids), *flags) for ids, *flags in header.get("one_of", ())),
+        Unit(header["unit"]) if header.get("unit") else None,
     )

@@ -49,6 +49,8 @@ class Kind:
     """The fields of `ModelSettings` that it heeds, beside the name, the seed and the language."""
     needs_codes: bool = True
     """False where the codebook's words are enough to start from."""
+    needs_examples: bool = False
+    """True where it goes by the codebook's examples alone, and learns nothing from codes."""
     uses_uncoded: bool = True
     """Whether its fits get a sample of the uncoded text."""
     cost: Cost = Cost()  # noqa: RUF009
@@ -127,17 +129,18 @@ KINDS = {
     ),
     "slda": _baseline("Supervised topic model", "slda:SldaTrainer", Cost(16, 0.5)),
     "logistic-vectors": _baseline(
-        "Logistic regression on the encoder's vectors of whole texts",
+        "Logistic regression on sentence vectors",
         "vectors:VectorTrainer",
         Cost(4, reading=50),
         frozenset({"encoder"}),
     ),
     "dictionary": _baseline(
-        "The codebook's example words, counted as a dictionary does",
+        "The codebook's example words alone",
         "dictionary:DictionaryTrainer",
         Cost(0.01),
         frozenset(),
         needs_codes=False,
+        needs_examples=True,
         uses_uncoded=False,
     ),
 }

@@ -11,6 +11,7 @@ from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints, Mask
 from lvm_core.corpus.codebook import Codebook, outline, parent_columns
 from lvm_core.corpus.coding import MODEL_PREFIX
 from lvm_core.corpus.pieces import Pieces
+from lvm_core.corpus.units import Unit
 from lvm_core.models.decision import OneOf, Rules
 from lvm_core.models.explanation import Explanation
 from lvm_core.models.settings import ModelSettings
@@ -72,6 +73,8 @@ class Model:
     documents: Ints = field(default_factory=lambda: np.zeros(0, np.uint64))
     """The same for the documents that those came from."""
     one_of: tuple[OneOf, ...] = ()
+    unit: Unit | None = None
+    """What its training text was cut into, unless that was read as it came."""
 
     @property
     def word_scorer(self) -> WordScorer:

@@ -52,7 +52,7 @@ def train(
 def fit_model(trainer: Trainer, training: TrainingSet, progress: Progress = SILENT) -> Model:
     """A trainer's fit, with what every model takes from the codes in the same way."""
     model = trainer.fit(training, progress)
-    if in_force(model.settings).paper:
+    if in_force(model.settings).paper or kind_of(model.settings.name).needs_examples:
         return model
     sets = learn_sets(training.codes, ~training.picked, training.categories)
     remarks = (
@@ -112,6 +112,7 @@ class Learner:
             self.fit(np.ones(len(self.rows), bool), progress),
             fingerprints=np.unique(fingerprints(units.texts_of(coded), progress.between(1, 1))),
             documents=np.unique(document_fingerprints(units, coded)),
+            unit=None if units.parts is units else units.unit,
         )
 
 
@@ -120,6 +121,10 @@ def learned_columns(codes: Codes, categories: Codebook, settings: ModelSettings)
     columns = learnable(codes, categories) if reads_codebook(settings) else (codes != MISSING).any(axis=0)
     if not len(codes) or not columns.any():
         raise InputError(NOTHING_CODED)
+    if kind_of(settings.name).needs_examples and not any(category.examples for category in categories):
+        raise InputError(
+            f"No category has example words, which “{settings.name}” needs. A .dic file can give them."
+        )
     return columns
 
 

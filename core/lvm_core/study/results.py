@@ -23,7 +23,7 @@ from lvm_core.models.settings import IgnoredWord
 from lvm_core.progress import SILENT, Progress
 from lvm_core.study.project import Project
 from lvm_core.study.run import Run
-from lvm_core.study.suggestions import least_sure, most_doubted
+from lvm_core.study.suggestions import least_sure, most_doubted, reserved_rows
 from lvm_core.wording import counted, listed
 
 CHECKED_UNITS, CHECKED_EXAMPLES = 30, 5
@@ -224,10 +224,9 @@ class Results:
         return replace(self.corpus, categories=self.categories, codings=codings)
 
     def least_sure_rows(self, count: int) -> Ints:
-        """Uncoded sentences worth coding next. None is from the audit's sample, which must stay fair."""
+        """Uncoded units worth coding next, but for those of the samples that must stay fair."""
         codes = self.corpus.training_codes(self.project.truth_coder)
-        if self.project.audit:
-            codes[self.project.audit.rows] = NO
+        codes[reserved_rows(self.project)] = NO
         return least_sure(*self._own_answers(), codes, count).rows
 
     def most_doubted_rows(self, count: int) -> Ints:

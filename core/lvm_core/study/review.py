@@ -9,7 +9,7 @@ from lvm_core.models.catalogue import kind_of
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
 from lvm_core.study.results import Results
-from lvm_core.study.standing import reserved_rows
+from lvm_core.study.suggestions import reserved_rows
 
 CANDIDATES = 1000
 MEMORY = 200

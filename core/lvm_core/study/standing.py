@@ -9,11 +9,11 @@ from lvm_core.arrays import MISSING, YES, Ints
 from lvm_core.study.blinding import ANYBODY, Answer
 from lvm_core.study.project import Project
 from lvm_core.study.results import CHECKED_EXAMPLES, CHECKED_UNITS, Results
+from lvm_core.study.suggestions import random_order
 from lvm_core.wording import counted
 
 SAMPLE_SIZE = CHECKED_UNITS
 """Units to ask for at a time."""
-RESERVED_UNITS, RESERVED_SHARE = 300, 0.1
 ENOUGH_EXAMPLES = 20
 """Below this, finding examples does more for a category than reading at random."""
 
@@ -120,21 +120,10 @@ def blind_sample(project: Project) -> Ints:
 
     A unit whose answer was in view can no longer be coded blind, and the next in the order takes its place.
     """
-    corpus, order = project.corpus, _random_order(project)
+    corpus, order = project.corpus, random_order(project)
     uncoded = (corpus.training_codes(project.truth_coder)[order] == MISSING).any(axis=1)
     seen = project.blinding.has_seen(corpus.units, order, project.blinding.coder or ANYBODY, *Answer)
     blind = (corpus.scoring_codes(project.truth_coder)[order] != MISSING).all(axis=1)
     open_to = uncoded & ~seen & ~np.isin(order, list(corpus.picked))
     places = np.flatnonzero(open_to[blind | open_to])
     return order[open_to][places // SAMPLE_SIZE == places[:1] // SAMPLE_SIZE]
-
-
-def reserved_rows(project: Project) -> Ints:
-    """The first blind batches and the audit. No model may pick from them, which would skim their examples."""
-    order = _random_order(project)
-    reserved = order[: min(RESERVED_UNITS, int(RESERVED_SHARE * len(order)))]
-    return np.union1d(reserved, project.audit.rows) if project.audit else reserved
-
-
-def _random_order(project: Project) -> Ints:
-    return np.random.default_rng([project.settings.seed, 1]).permutation(len(project.corpus))

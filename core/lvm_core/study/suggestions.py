@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import MISSING, YES, Codes, Floats, Ints
+from lvm_core.study.project import Project
+
+RESERVED_UNITS, RESERVED_SHARE = 300, 0.1
 
 
 class Suggestions(NamedTuple):
@@ -41,6 +44,17 @@ def most_doubted(probabilities: Floats, thresholds: Floats, codes: Codes, count:
     rows = np.flatnonzero(doubt)
     rows = rows[_smallest(-doubt[rows], count)]
     return Suggestions(rows, columns[rows], probabilities[rows, columns[rows]])
+
+
+def reserved_rows(project: Project) -> Ints:
+    """The first blind batches and the audit. No model may pick from them, which would skim their examples."""
+    order = random_order(project)
+    reserved = order[: min(RESERVED_UNITS, int(RESERVED_SHARE * len(order)))]
+    return np.union1d(reserved, project.audit.rows) if project.audit else reserved
+
+
+def random_order(project: Project) -> Ints:
+    return np.random.default_rng([project.settings.seed, 1]).permutation(len(project.corpus))
 
 
 def _lean(probabilities: Floats, threshold: float) -> Floats:

@@ -66,7 +66,7 @@ def summary_table(comparison: Comparison, assessments: Assessments) -> ResultTab
         interval_note(first.resamples.group_count, [cell for row in rows for cell in row[1:]]),
     ]
     header = ["Model", "Micro precision", "Micro recall", "Micro-F1", "Macro-F1"]
-    header += [*next(iter(levels.values())), *["ValueEval score"] * official]
+    header += [*(f"{title} macro" for title in next(iter(levels.values()))), *["ValueEval score"] * official]
     return ResultTable(f"Models, tested on {comparison.description}", header, rows, notes)
 
 
@@ -135,7 +135,10 @@ def notes_of(comparison: Comparison) -> list[str]:
     for name, trial in comparison.trials.items():
         for remark in trial.repeats[0].remarks:
             models_of.setdefault(remark, []).append(name)
-    remarks = [f"In the first fit of {', '.join(names)}: {remark}" for remark, names in models_of.items()]
+    remarks = []
+    for remark, names in models_of.items():
+        whose = "each" if 1 < len(names) == len(comparison.trials) else ", ".join(names)
+        remarks.append(f"In the first fit of {whose}: {remark}")
     return [note for note in (comparison.optimism, *comparison.notes, *remarks) if note]
 
 

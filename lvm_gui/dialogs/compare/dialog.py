@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QWidget
 
 from lvm_core.evaluation.comparison import Comparison, Design, compare
 from lvm_core.evaluation.durations import expected_seconds, roughly
-from lvm_core.models.catalogue import kind_of
+from lvm_core.models.catalogue import for_language, kind_of
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import Progress
 from lvm_core.study.edits.settings import set_averaged
@@ -121,12 +121,20 @@ class CompareDialog(QDialog):
         )
 
     def _start(self) -> None:
-        models, design = self.form.settings(), self.form.design()
+        corpus, chosen, design = self._workspace.corpus, self.form.settings(), self.form.design()
         assert design
-        if encoders := [model.encoder for model in models if kind_of(model.name).needs_encoder]:
-            with_encoder(self, self._workspace.tasks, encoders[0], lambda: self._run(models, design))
+
+        def with_encoders(_: Progress) -> list[ModelSettings]:
+            return [for_language(model, corpus.language, corpus.units.texts) for model in chosen]
+
+        def begin(models: list[ModelSettings]) -> None:
+            encoder = next(model.encoder for model in models if model.encoder)
+            with_encoder(self, self._workspace.tasks, encoder, lambda: self._run(models, design))
+
+        if any(kind_of(model.name).needs_encoder for model in chosen):
+            self._workspace.tasks.start(with_encoders, begin, key="compare start", owner=self)
         else:
-            self._run(models, design)
+            self._run(chosen, design)
 
     def _run(self, models: list[ModelSettings], design: Design) -> None:
         project = self._workspace.project
@@ -182,7 +190,7 @@ class CompareDialog(QDialog):
     def _follow_project(self) -> None:
         if self._workspace.blind:
             self.hide()
-        self.form.offer_variables()
+        self.form.follow_project()
         if self.findings:
             stale = self._revision != self._workspace.project.revision
             say(self.warning, _OUT_OF_DATE * stale)

@@ -12,7 +12,7 @@ from lvm_core.evaluation.durations import SLOW, roughly
 from lvm_core.evaluation.folds import SENTENCE_COUNT, SENTENCE_REPEATS
 from lvm_core.importing.corpus import Imported, read_corpus
 from lvm_core.importing.options import ImportOptions
-from lvm_core.models.catalogue import KINDS, for_language, in_force
+from lvm_core.models.catalogue import KINDS, in_force
 from lvm_core.models.settings import ModelSettings
 from lvm_gui.dialogs.files import ask_for_files
 from lvm_gui.theme import theme
@@ -50,12 +50,16 @@ class Form(QWidget):
         )
         self._arrange()
         self.changed.connect(self._show_what_applies)
-        self.offer_variables()
+        self.follow_project()
         if variable := workspace.project.fold_variable:
             self.split.choose((_VARIABLE, variable))
         self._show_what_applies()
 
-    def offer_variables(self) -> None:
+    def follow_project(self) -> None:
+        has_examples = any(category.examples for category in self._workspace.corpus.categories)
+        for name, check in self.models.items():
+            check.setEnabled(has_examples or not KINDS[name].needs_examples)
+            check.setChecked(check.isChecked() and check.isEnabled())
         by_variable = [(f"Folds by {name}", (_VARIABLE, name)) for name in self._workspace.corpus.variables]
         others = (
             (f"Folds by {self._workspace.corpus.unit_name} (optimistic)", (_SENTENCE, None)),
@@ -70,12 +74,9 @@ class Form(QWidget):
             own, seed=self.seed.value(), paper=self.paper.isChecked(), sweeps=self.sweeps.value()
         )
         sampled = shared.paper and self.by_sampler.isChecked()
-        names, language = dict.fromkeys([own.name, *KINDS]), self._workspace.corpus.language
+        names = dict.fromkeys([own.name, *KINDS])
         return [
-            for_language(
-                in_force(replace(shared, name=name, alpha=None, gamma=None, sweep_by_sampler=sampled)),
-                language,
-            )
+            in_force(replace(shared, name=name, alpha=None, gamma=None, sweep_by_sampler=sampled))
             for name in names
             if every_model or self.models[name].isChecked()
         ]
@@ -97,7 +98,8 @@ class Form(QWidget):
 
     def show_waits(self, names: Sequence[str], seconds: Sequence[float]) -> None:
         for name, wait in zip(names, seconds, strict=True):
-            self._waits[name].setText(roughly(wait) if wait >= SLOW else "")
+            note = roughly(wait) if wait >= SLOW else ""
+            self._waits[name].setText(note if self.models[name].isEnabled() else "needs examples")
 
     @property
     def _leaves_one_out(self) -> bool:
