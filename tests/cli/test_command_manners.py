@@ -105,7 +105,7 @@ def test_a_category_that_the_coder_never_coded_is_not_learned_as_no(lvm, tmp_pat
 
 
 def test_held_out_codes_hold_only_what_was_predicted(lvm, tmp_path):
-    assert "not coded: 20." in lvm("evaluate", "coded.csv", "--coder", "A", "--out", "codes.csv")[2]
+    assert "uncoded: 20." in lvm("evaluate", "coded.csv", "--coder", "A", "--out", "codes.csv")[2]
     written, whole = (read_corpus([tmp_path / name]).corpus for name in ("codes.csv", "coded.csv"))
     assert written.units.texts == whole.units.texts[:140]
     assert list(written.variables["party"]) == list(whole.variables["party"])[:140]
