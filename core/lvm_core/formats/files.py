@@ -125,6 +125,19 @@ def check_output(out: Path, inputs: Iterable[Path] = (), suffixes: Sequence[str]
     files = (file for path in inputs for file in (path.rglob("*") if path.is_dir() else [path]))
     if any(_is_same(out, file) for file in files):
         raise InputError(f"{out}: this is one of the inputs. Choose another name for the output.")
+    try:
+        if out.is_file():
+            out.open("rb+").close()
+    except OSError as error:
+        raise _unwritable(out, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    """Windows denies access to a file that Excel or Word has open."""
+    hint = " Close it in any other program, and check that it is not read-only." * isinstance(
+        error, PermissionError
+    )
+    return InputError(f"{path}: the file could not be written: {error.strerror or error}.{hint}")
 
 
 def _is_same(first: Path, second: Path) -> bool:
@@ -149,7 +162,7 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.chmod(target.stat().st_mode)
         temporary.replace(target)
     except OSError as error:
-        raise InputError(f"{path}: the file could not be written: {error.strerror or error}.") from None
+        raise _unwritable(path, error) from None
     finally:
         temporary.unlink(missing_ok=True)
 

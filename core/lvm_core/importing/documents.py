@@ -46,6 +46,16 @@ def add_documents(
     summary: Summary,
     progress: Progress,
 ) -> None:
+    add_running_texts(builder, documents, language, summary, progress)
+
+
+def add_running_texts(
+    builder: CorpusBuilder,
+    documents: Sequence[SourceDocument],
+    language: str,
+    summary: Summary,
+    progress: Progress,
+) -> None:
     """A sentence of a transcript has the speaker and the time of its turn."""
     sentences = checked_split(_renamed(documents, builder, summary), language, progress)
     before = len(builder)
