@@ -1,14 +1,16 @@
 """The list of documents, each with a bar of its categories and the names of its coders."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, Qt, QTimer
+from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QModelIndex, QPoint, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from lvm_core.analysis.overview import Overview, find_documents, overview_of
 from lvm_core.arrays import Ints
+from lvm_core.corpus.corpus import Unit
 from lvm_core.wording import counted
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, column, label, row, search_box, tooltip, with_role
@@ -17,6 +19,7 @@ from lvm_gui.wording import short_name
 from lvm_gui.workspace import SETTLE_MS, Workspace
 
 _ROOT = QModelIndex()
+_IN_TOOLTIP = 12
 _ORDERS = [("As imported", "imported"), ("By name", "name"), ("Longest", "length"), ("Least coded", "coded")]
 
 
@@ -38,7 +41,7 @@ class Documents(QWidget):
         self.view.setShowGrid(False)
         self.view.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.view.setTabKeyNavigation(False)
-        self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.view.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.view.horizontalHeader().setStretchLastSection(True)
         self.view.horizontalHeader().hide()
@@ -54,13 +57,32 @@ class Documents(QWidget):
         self._pause.timeout.connect(self._summarise)
         workspace.changed.connect(self._follow_change)
         workspace.view_changed.connect(self._mark_current)
+        workspace.document_changed.connect(self._mark_current)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(self._show_menu)
         theme.changed.connect(self._size_rows)
         self._size_rows()
 
     def step(self, by: int) -> None:
         if len(self.entries.order):
             place = np.clip(self.view.currentIndex().row() + by, 0, len(self.entries.order) - 1)
-            self.view.setCurrentIndex(self.entries.index(int(place)))
+            self._make_current(self.entries.index(int(place)))
+
+    @property
+    def chosen(self) -> list[int]:
+        """Those that are selected, or else the one that is open."""
+        places = [index.row() for index in self.view.selectionModel().selectedRows()]
+        return self.entries.order[places].tolist() or [self._workspace.document]
+
+    def _show_menu(self, position: QPoint) -> None:
+        if self.view.indexAt(position).isValid():
+            menu, count = QMenu(self), len(self.chosen)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            entries = {"rename_document": "Rename…", "document_memo": "Memo…"} if count == 1 else {}
+            entries["delete_documents"] = "Delete…" if count == 1 else f"Delete {count:,} documents…"
+            for name, text in entries.items():
+                menu.addAction(text, partial(self._workspace.requested.emit, name))
+            menu.popup(self.view.viewport().mapToGlobal(position))
 
     def _size_rows(self) -> None:
         self.view.verticalHeader().setDefaultSectionSize(
@@ -69,12 +91,13 @@ class Documents(QWidget):
 
     def _follow_change(self) -> None:
         workspace, entries = self._workspace, self.entries
-        if entries.sentences is workspace.corpus.units and self._blind == workspace.blind:
+        if entries.units is workspace.corpus.units and self._blind == workspace.blind:
             self._pause.start()
             return
         workspace.tasks.cancel(self.search)
-        entries.sentences, entries.overview, self._blind = workspace.corpus.units, None, workspace.blind
-        self._show(np.arange(len(entries.sentences.documents)))
+        entries.units, entries.overview, self._blind = workspace.corpus.units, None, workspace.blind
+        entries.unit_name = workspace.corpus.unit_name
+        self._show(np.arange(len(entries.units.documents)))
         self._summarise()
 
     def _summarise(self) -> None:
@@ -113,9 +136,15 @@ class Documents(QWidget):
 
     def _mark_current(self) -> None:
         places = np.flatnonzero(self.entries.order == self._workspace.document)
-        self._marking = True
-        self.view.setCurrentIndex(self.entries.index(int(places[0])) if len(places) else _ROOT)
-        self._marking = False
+        current = self.entries.index(int(places[0])) if len(places) else _ROOT
+        if current != self.view.currentIndex():  # Or else several selected documents would become one.
+            self._marking = True
+            self._make_current(current)
+            self._marking = False
+
+    def _make_current(self, index: QModelIndex) -> None:
+        """The view's own method would heed a Shift or Ctrl that is held down."""
+        self.view.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _open(self, index: QModelIndex) -> None:
         workspace = self._workspace
@@ -128,7 +157,7 @@ class Documents(QWidget):
 class _Entries(QAbstractListModel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.sentences = workspace.corpus.units
+        self.units, self.unit_name = workspace.corpus.units, workspace.corpus.unit_name
         self.order: Ints = np.zeros(0, np.int64)
         self.overview: Overview | None = None
 
@@ -137,14 +166,21 @@ class _Entries(QAbstractListModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         document = self.order[index.row()]
-        name = self.sentences.documents[document].name
+        name = self.units.documents[document].name
         if role == Qt.ItemDataRole.ToolTipRole and (overview := self.overview):
-            counts = zip(overview.categories, overview.counts[document].tolist(), strict=True)
-            lines = [f"{category.name}: {count:,}" for category, count in counts if count]
+            counts = overview.counts[document]
+            commonest = np.argsort(-counts, kind="stable")[:_IN_TOOLTIP].tolist()
+            lines = [f"{overview.categories[c].name}: {counts[c]:,}" for c in commonest if counts[c]]
             return tooltip(
                 "\n".join([name, f"Coded by {', '.join(overview.coders_of(document)) or 'nobody'}", *lines])
             )
         return " ".join(name.splitlines()) if role == Qt.ItemDataRole.DisplayRole else None
+
+
+def _size_of(entries: _Entries, document: int) -> str:
+    if entries.units.unit == Unit.DOCUMENT:
+        return counted(len(entries.units.documents[document].text), "character")
+    return counted(len(entries.units.rows_of(document)), entries.unit_name)
 
 
 class _EntryPainter(QStyledItemDelegate):
@@ -164,9 +200,9 @@ class _EntryPainter(QStyledItemDelegate):
             painter.setBrush(QColor(colours.page if selected else colours.hover))
             painter.drawRoundedRect(place.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
         place.adjust(7, 3, -7, -6)
-        size = len(entries.sentences.rows_of(document))
+        size = len(entries.units.rows_of(document))
         coders = entries.overview.coders_of(document) if entries.overview else []
-        details = [counted(size, "sentence"), ", ".join(map(short_name, coders))]
+        details = [_size_of(entries, document), ", ".join(map(short_name, coders))]
         for text, scale, colour in (
             (index.data(), 1.0, colours.text),
             (" · ".join(filter(None, details)), 0.85, colours.muted),
@@ -180,10 +216,10 @@ class _EntryPainter(QStyledItemDelegate):
         painter.restore()
 
     def _draw_bar(self, painter: QPainter, place: QRectF, document: int, size: int) -> None:
-        """A full bar is one code for each sentence, or more."""
+        """A full bar is one code for each unit, or more."""
         painter.fillRect(place, QColor(theme.colours.line))
         if overview := self._entries.overview:
-            counts = overview.counts[document]
+            counts = overview.counts[document] * overview.at_top
             widths = counts * place.width() / max(size, counts.sum(), 1)
             left = place.left()
             for category, width in zip(overview.categories, widths.tolist(), strict=True):

@@ -73,6 +73,8 @@ class Workspace(QObject):
     view_changed = Signal()
     """The document or the listing."""
     selection_changed = Signal()
+    document_changed = Signal()
+    """The selection has gone on to another of many short documents."""
     legend_changed = Signal()
     phrase_chosen = Signal()
     review_wanted = Signal(int)
@@ -93,6 +95,9 @@ class Workspace(QObject):
         """What stands in Try a sentence."""
         self._sights_due = QTimer(self, singleShot=True, interval=_SAVE_SIGHTS_MS)
         self._sights_due.timeout.connect(self._try_saving_sights)
+        self._check_due = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._check_due.timeout.connect(self._check_results)
+        self.changed.connect(self._check_due.start)
         self._begin(Study.new(), None, keep=False)
 
     def _begin(self, study: Study, run: Run | None, keep: bool) -> None:
@@ -107,6 +112,8 @@ class Workspace(QObject):
         self.results = Results(self.project, run) if run else None
         self.earlier: Results | None = None
         """The results before the last training."""
+        self.suggesting = True
+        """Until blind codes have checked the model, its codes are called suggestions."""
         self.reconciling = False
         self.document = 0
         self.listing: Listing | None = None
@@ -263,13 +270,13 @@ class Workspace(QObject):
             self._refresh()
 
     def show_units(
-        self, title: str, rows: Ints, column: int | None = None, purpose: Purpose = Purpose.READ
+        self, title: str, rows: Ints, column: int | None = None, purpose: Purpose = Purpose.READ, at: int = 0
     ) -> None:
-        """Lead from a number to the units behind it."""
+        """Lead from a number to the units behind it. `at` is the position of the one to select."""
         rows = np.asarray(rows, np.int64)
         if purpose in (Purpose.PICKS, Purpose.REVIEW):
             self.proposed.update(rows.tolist())
-        self.row, self.words = int(rows[0]) if len(rows) else None, None
+        self.row, self.words = int(rows[at]) if len(rows) else None, None
         self._show(Listing(title, rows, column, purpose), reconciling=purpose == Purpose.DISPUTES)
         self.select(self.row, column)
 
@@ -296,8 +303,10 @@ class Workspace(QObject):
 
     def select(self, row: int | None, column: int | None = None, words: Stretch | None = None) -> None:
         self.row, self.column, self.words = row, column, words
-        if row is not None and self.listing is None:
-            self.document = int(self.corpus.units.document_of[row])
+        document = words.document if words else None if row is None else self.corpus.units.document_of[row]
+        if self.listing is None and document is not None and document != self.document:
+            self.document = int(document)
+            self.document_changed.emit()
         self.selection_changed.emit()
 
     def review(self, column: int) -> None:
@@ -407,6 +416,15 @@ class Workspace(QObject):
         if self.listing and (self.listing.column or 0) >= len(self.categories):
             self.listing = self.listing._replace(column=None)
         self.changed.emit()
+
+    def _check_results(self) -> None:
+        def take(suggesting: bool) -> None:
+            if suggesting != self.suggesting:
+                self.suggesting = suggesting
+                self.legend_changed.emit()
+
+        if results := self.visible_results:
+            self.tasks.start(lambda _: results.are_suggestions, take, key="check")
 
     def _cover(self, run: Run, extended: Run, units: Units) -> None:
         if self.run is run:

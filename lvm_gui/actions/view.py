@@ -1,53 +1,57 @@
 """The View menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
 from lvm_gui.actions.menus import Action, Menu, has_project, has_sentences
 from lvm_gui.preferences import preferences
+from lvm_gui.reader.legend import show_alone
 from lvm_gui.side_panels import PANELS
 from lvm_gui.theme import theme
-
-if TYPE_CHECKING:
-    from lvm_gui.window import Window
+from lvm_gui.window import Window
 
 _Key = QKeySequence.StandardKey
 _PRESENTATION_SCALE = 1.4
 _ZOOM_STEP, _ZOOM_RANGE = 1.12, (0.7, 2.5)
 
 
-def _find_document(window: "Window") -> None:
+def _find_document(window: Window) -> None:
     window.documents.show()
     window.documents.search.setFocus()
 
 
-def _show_panel(title: str, window: "Window") -> None:
+def _show_panel(title: str, window: Window) -> None:
     window.side.show_panel(title)
     window.side.tabBar().setFocus()
 
 
-def _go_back(window: "Window") -> None:
+def _go_back(window: Window) -> None:
+    if window.reader.let_go():
+        return
     if window.workspace.listing or not theme.enlarged:
         window.reader.go_back()
     else:
         _switch_presentation(window)
 
 
-def _zoom(factor: float, window: "Window") -> None:
+def _zoom(factor: float, window: Window) -> None:
     view = window.reader.view
     view.zoom = min(max(view.zoom * factor, _ZOOM_RANGE[0]), _ZOOM_RANGE[1])
     view.lay_out()
 
 
-def _switch_attributes(window: "Window") -> None:
+def _show_alone(window: Window) -> None:
+    window.reader.finder.ask("Show only", partial(show_alone, window.workspace))
+
+
+def _switch_attributes(window: Window) -> None:
     window.workspace.show_attributes = not window.workspace.show_attributes
     window.workspace.legend_changed.emit()
 
 
-def _switch_presentation(window: "Window") -> None:
+def _switch_presentation(window: Window) -> None:
     presenting = not theme.enlarged
     for part in window.documents, window.toolbar:
         part.setVisible(not presenting)
@@ -57,7 +61,7 @@ def _switch_presentation(window: "Window") -> None:
     theme.enlarge(_PRESENTATION_SCALE if presenting else 1.0)
 
 
-def _choose_appearance(choice: str, window: "Window") -> None:
+def _choose_appearance(choice: str, window: Window) -> None:
     preferences().setValue("appearance", choice)
     theme.choose(choice)
 
@@ -74,7 +78,7 @@ MENU = Menu(
         Action(
             "previous_document", "Pre&vious document", lambda w: w.documents.step(-1), "Alt+Up", has_sentences
         ),
-        Action("read", "Go to the &sentences", lambda w: w.reader.view.setFocus(), "Ctrl+L", has_sentences),
+        Action("read", "Go to the te&xt", lambda w: w.reader.view.setFocus(), "Ctrl+L", has_sentences),
         Action("back", "Close or reopen the &list", _go_back, "Esc", has_project),
         Action("try", "&Try a sentence", lambda w: w.reader.trial.editor.setFocus(), "Ctrl+K", has_project),
         None,
@@ -91,6 +95,13 @@ MENU = Menu(
             lambda window: not window.side.isHidden(),
         ),
         None,
+        Action(
+            "show_alone",
+            "Show &one category alone…",
+            _show_alone,
+            "",
+            lambda w: w.workspace.corpus.categories,
+        ),
         Action(
             "layer",
             "Label &attributes",

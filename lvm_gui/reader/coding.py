@@ -1,97 +1,136 @@
-"""Code the selected sentence by hand: by key or by menu, blind or informed."""
+"""Code the selected unit or the selected words by hand: by key or by menu."""
 
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
-from lvm_core.arrays import NO, YES, Ints, Mask
-from lvm_core.study.edits import coding as edits_coding
+from lvm_core.analysis.viewing import disputes_on
+from lvm_core.arrays import YES, Ints
+from lvm_core.corpus.codebook import Codebook, outline
+from lvm_core.corpus.passages import Passage
+from lvm_core.study.edits import coding as edits
 from lvm_core.study.edits.edit import Edit, together
 from lvm_gui.widgets.basics import literal
 from lvm_gui.workspace import Workspace
 
 CODING_KEYS = "123456789abcdefghijklmnopqrstuvwxyz"
-NO_VALUE_KEY = "0"
+NO_CODE_KEY, NEXT_KEY, FINDER_KEY = "0", " ", "/"
 
 
-def code_by_key(workspace: Workspace, key: str) -> bool:
-    """Returns whether the sentence is done with, so that the reader can move on."""
-    coder, sentence = workspace.coder, workspace.row
-    if coder is None or sentence is None or not workspace.corpus.categories:
-        return False
-    blind = _is_blind(workspace, sentence)
-    if key == NO_VALUE_KEY:
-        apply_code(workspace, sentence, edits_coding.set_no_value(sentence, coder, blind))
-    elif key == " ":
-        apply_code(workspace, sentence, edits_coding.mark_read(np.array([sentence]), coder, blind))
-    elif 0 <= (column := CODING_KEYS.find(key.lower())) < len(workspace.corpus.categories):
-        toggle_code(workspace, column)
-    return key in (NO_VALUE_KEY, " ")
+def keys_of(categories: Codebook) -> dict[int, str]:
+    """By column, in the order of the tree. None where there are too few for all: typing then finds a name."""
+    if len(categories) > len(CODING_KEYS):
+        return {}
+    return {column: key for (column, _), key in zip(outline(categories), CODING_KEYS, strict=False)}
+
+
+def selected_rows(workspace: Workspace) -> Ints:
+    if workspace.words:
+        return workspace.corpus.units.rows_touched(*workspace.words)
+    return np.array([] if workspace.row is None else [workspace.row], np.int64)
 
 
 def toggle_code(workspace: Workspace, column: int) -> None:
-    if workspace.coder is not None and (sentence := workspace.row) is not None:
-        category, blind = workspace.corpus.categories[column], _is_blind(workspace, sentence)
-        value = not _has_code(workspace, sentence, column)
-        apply_code(
-            workspace, sentence, edits_coding.set_code(sentence, workspace.coder, category.id, value, blind)
-        )
+    """On the selected words, if there are any, and else on the whole unit."""
+    coder, words, row = workspace.coder, workspace.words, workspace.row
+    if coder is None or (words is None and row is None):
+        return
+    rows, category = selected_rows(workspace), workspace.corpus.categories[column].id
+    blind, value = _is_blind(workspace, rows), not has_code(workspace, column)
+    if words:
+        edit = (edits.mark_passage if value else edits.unmark_passage)(*words, coder, category, blind)
+    else:
+        edit = edits.set_code(int(rows[0]), coder, category, value, blind)
+    apply_code(workspace, rows, edit)
+
+
+def give_no_code(workspace: Workspace) -> None:
+    if (coder := workspace.coder) and len(rows := selected_rows(workspace)):
+        blind = _is_blind(workspace, rows)
+        each = [edits.set_no_value(row, coder, blind) for row in rows.tolist()]
+        apply_code(workspace, rows, together(each[0].label, *each))
+
+
+def mark_read(workspace: Workspace) -> None:
+    if (coder := workspace.coder) and len(rows := selected_rows(workspace)):
+        apply_code(workspace, rows, edits.mark_read(rows, coder, _is_blind(workspace, rows)))
 
 
 def finish_document(workspace: Workspace) -> None:
-    if coder := workspace.coder:
+    if (coder := workspace.coder) and not workspace.rewriting:
         rows = workspace.corpus.units.rows_of(workspace.document)
-        informed = edits_coding.mark_read(rows[~_blind_rows(workspace, rows)], coder, False)
-        rest = edits_coding.finish_document(workspace.document, coder, True)
+        informed = edits.mark_read(rows[workspace.answered(rows)], coder, False)
+        rest = edits.finish_document(workspace.document, coder, True)
         workspace.apply(together(rest.label, informed, rest))
 
 
-def _blind_rows(workspace: Workspace, rows: Ints) -> Mask:
-    """Where a code made now owes nothing to the model or to another coder."""
-    return ~workspace.answered(rows)
+def has_code(workspace: Workspace, column: int) -> bool:
+    """Whether the coder gave it to the unit, or marked words around those that are selected."""
+    corpus = workspace.corpus
+    if words := workspace.words:
+        return any(
+            passage.category == corpus.categories[column].id
+            and passage.start <= words.start
+            and words.end <= passage.end
+            and (passage[:3] == words or not _is_whole_unit(workspace, passage))
+            for passage in own_passages(workspace)
+        )
+    coding = corpus.codings.get(corpus.coder_named(workspace.coder or ""))
+    return bool(coding and workspace.row is not None and coding.latest_of(workspace.row)[column] == YES)
 
 
-def _is_blind(workspace: Workspace, sentence: int) -> bool:
-    blind = bool(_blind_rows(workspace, np.array([sentence]))[0])
-    if workspace.blind and not blind:
-        workspace.noticed.emit("You saw another answer for this sentence earlier, so its code is not blind.")
-    return blind
+def own_passages(workspace: Workspace) -> list[Passage]:
+    """The coder's, in the selected units."""
+    corpus, rows = workspace.corpus, selected_rows(workspace)
+    coder = corpus.coder_named(workspace.coder or "")
+    return corpus.passages(coder, rows) if coder in corpus.codings and len(rows) else []
+
+
+def remove_passage(workspace: Workspace, passage: Passage) -> None:
+    rows = workspace.corpus.units.rows_touched(*passage[:3])
+    edit = edits.unmark_passage(*passage[:3], passage.coder, passage.category, _is_blind(workspace, rows))
+    apply_code(workspace, rows, edit)
+
+
+def settle(workspace: Workspace, row: int, column: int, value: bool) -> None:
+    if not workspace.rewriting:
+        category, hidden = workspace.corpus.categories[column], workspace.visible_results is None
+        workspace.apply(edits.settle(row, category.id, value, hidden))
 
 
 def offer_settlements(workspace: Workspace, menu: QMenu) -> None:
-    """Two entries for each category on which the coders of the selected sentence differ."""
-    corpus, sentence = workspace.corpus, workspace.row
-    if sentence is not None and corpus.humans and not workspace.blind:
-        codes = np.array([corpus.codings[coder].latest_of(sentence) for coder in corpus.humans])
-        unseen = workspace.visible_results is None
-        for column in np.flatnonzero((codes == YES).any(axis=0) & (codes == NO).any(axis=0)).tolist():
-            category = corpus.categories[column]
+    """Two entries for each category on which the coders of the selected unit differ."""
+    corpus, row = workspace.corpus, workspace.row
+    if row is not None and not workspace.blind:
+        for column in disputes_on(corpus, row):
             for value, word in (True, "yes"), (False, "no"):
-                settle = edits_coding.settle(sentence, category.id, value, unseen)
-                menu.addAction(literal(f"{category.name}: {word}"), partial(workspace.apply, settle))
+                text = literal(f"{corpus.categories[column].name}: {word}")
+                menu.addAction(text, partial(settle, workspace, row, column, value))
     if menu.isEmpty():
-        menu.addAction("No dispute on this sentence").setEnabled(False)
+        menu.addAction(f"No dispute on this {corpus.unit_name}").setEnabled(False)
 
 
-def codes_menu(workspace: Workspace, parent: QWidget) -> QMenu:
-    menu = QMenu(literal(f"Code as {workspace.coder}"), parent)
-    for column, category in enumerate(workspace.corpus.categories):
-        action = menu.addAction(literal(category.name), partial(toggle_code, workspace, column))
-        action.setCheckable(True)
-        action.setChecked(workspace.row is not None and _has_code(workspace, workspace.row, column))
-    menu.addSeparator()
-    menu.addAction("No value", partial(code_by_key, workspace, NO_VALUE_KEY))
-    return menu
-
-
-def _has_code(workspace: Workspace, sentence: int, column: int) -> bool:
-    coding = workspace.corpus.codings.get(workspace.corpus.coder_named(workspace.coder or ""))
-    return coding is not None and bool(coding.latest_of(sentence)[column] == YES)
-
-
-def apply_code(workspace: Workspace, sentence: int, edit: Edit) -> None:
-    in_audit = workspace.listing is not None and workspace.listing.audit
-    if sentence in workspace.proposed and not in_audit:
-        edit = together(edit.label, edits_coding.mark_picked(sentence), edit)
+def apply_code(workspace: Workspace, rows: Ints, edit: Edit) -> None:
+    if workspace.rewriting:
+        workspace.noticed.emit("That was not coded: the text is being rearranged. Try again in a moment.")
+        return
+    picked = [row for row in rows.tolist() if row in workspace.proposed]
+    if picked and not (workspace.listing and workspace.listing.audit):
+        edit = together(edit.label, edits.mark_picked(picked), edit)
     workspace.apply(edit)
+
+
+def _is_whole_unit(workspace: Workspace, passage: Passage) -> bool:
+    units, row = workspace.corpus.units, workspace.row
+    return row is not None and (passage.start, passage.end) == (units.starts[row], units.ends[row])
+
+
+def _is_blind(workspace: Workspace, rows: Ints) -> bool:
+    """Whether nothing is in view now. The edit itself heeds what the coder saw earlier."""
+    corpus, blinding = workspace.corpus, workspace.project.blinding
+    if workspace.blind and not blinding.stays_blind(corpus, rows, workspace.coder or "").all():
+        workspace.noticed.emit(
+            f"Another answer for this {corpus.unit_name} was on screen earlier, so your code is not blind."
+        )
+    return not workspace.answered(rows).any()

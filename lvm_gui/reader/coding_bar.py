@@ -4,12 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame
 
 from lvm_core.study.edits import coding as edits_coding
-from lvm_gui.reader.coding import finish_document
+from lvm_gui.reader.coding import finish_document, keys_of
 from lvm_gui.widgets.basics import ShortLabel, button, column, label, literal, row, tooltip, with_role
-from lvm_gui.workspace import Workspace
+from lvm_gui.workspace import Purpose, Workspace
 
 _ROWS_CHECKED = 1000
-_KEYS = "A category’s key: give or take back its code  ·  0: no value  ·  Space: next"
+_KEYS = (
+    "A category’s key codes the {unit} or the selected words  ·  0: no code  ·  Space: next  ·  /: by name"
+)
+_NAMES = "Type a category’s name to code the {unit} or the selected words  ·  0: no code  ·  Space: next"
 _INFORMED = "With other answers in view, your codes count in no score or agreement. Tick Blind to hide them."
 
 
@@ -20,8 +23,7 @@ class CodingBar(QFrame):
         super().__init__()
         with_role(self, "footer")
         self._workspace = workspace
-        keys, self.warning = ShortLabel("muted"), label(_INFORMED, "warning")
-        keys.setText(_KEYS)
+        self._keys, self.warning = ShortLabel("muted"), label(_INFORMED, "warning")
         self._coder = button(
             "", lambda: workspace.requested.emit("change_coder"), "link", "Code under another name"
         )
@@ -34,21 +36,23 @@ class CodingBar(QFrame):
         self._finish = button(
             "",
             lambda: finish_document(workspace),
-            tip="Whatever you have not coded in this document has no value.",
+            tip="Whatever you have not coded in this document gets no code.",
         )
         self._finish.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        layout = row(self._coder, keys, self._blind, self._finish)
-        layout.setStretch(1, 1)
-        self.setLayout(column(self.warning, layout, margins=(10, 5, 10, 5), spacing=4))
+        layout = row(label("Coding as", wrap=False), self._coder, None, self._blind, self._finish, spacing=6)
+        self.setLayout(column(self.warning, layout, self._keys, margins=(14, 5, 12, 5), spacing=3))
         workspace.changed.connect(self._refresh)
         workspace.view_changed.connect(self._refresh)
+        workspace.document_changed.connect(self._refresh)
         self.hide()
 
     def _refresh(self) -> None:
         workspace, corpus = self._workspace, self._workspace.corpus
-        self.setVisible(workspace.coder is not None and len(corpus) > 0)
-        if workspace.coder is None or not len(corpus):
+        asking = workspace.listing and workspace.listing.purpose in (Purpose.REVIEW, Purpose.DISPUTES)
+        self.setVisible(workspace.coder is not None and len(corpus) > 0 and not asking)
+        if workspace.coder is None or self.isHidden():
             return
+        self._keys.setText((_KEYS if keys_of(corpus.categories) else _NAMES).format(unit=corpus.unit_name))
         self._coder.setText(
             literal(self.fontMetrics().elidedText(workspace.coder, Qt.TextElideMode.ElideRight, 130))
         )
@@ -56,9 +60,11 @@ class CodingBar(QFrame):
         self.warning.setVisible(bool(workspace.answered(rows[:_ROWS_CHECKED]).any()))
         self._blind.setChecked(workspace.blind)
         self._blind.setEnabled(not (workspace.listing and workspace.listing.audit))
-        finished = bool(corpus.categories) and edits_coding.is_finished(
-            corpus, workspace.document, workspace.coder
+        self._finish.setVisible(workspace.listing is None and len(rows) > 1)
+        finished = (
+            bool(corpus.categories)
+            and len(rows) <= _ROWS_CHECKED
+            and edits_coding.is_finished(corpus, workspace.document, workspace.coder)
         )
         self._finish.setText("Finished" if finished else "Finish document")
         self._finish.setEnabled(not finished)
-        self._finish.setVisible(workspace.listing is None)

@@ -1,4 +1,4 @@
-"""Narrow and sort a listing's sentences."""
+"""Narrow and sort a listing's units."""
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -38,7 +38,7 @@ class Filters(QWidget):
         self._listing = None
         self.text.clear()
         self.order.choose(0)
-        self.order.setVisible(listing.column is not None and not self._workspace.blind)
+        self.order.setVisible(listing.column is not None and self._workspace.visible_results is not None)
         self.group.offer([("All groups", None)])
         self.group.hide()
         self._listing, corpus = listing, self._workspace.corpus

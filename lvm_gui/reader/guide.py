@@ -4,7 +4,8 @@ from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
-from lvm_gui.reader.coding import CODING_KEYS
+from lvm_core.corpus.codebook import outline
+from lvm_gui.reader.coding import keys_of
 from lvm_gui.theme import theme
 from lvm_gui.workspace import Workspace
 
@@ -22,10 +23,12 @@ class CodebookGuide(QTextBrowser):
         if self._shown == (categories, theme.colours):
             return
         self._shown = categories, theme.colours
+        keys = keys_of(categories)
         lines = [
-            f"<tr><td style='color:{theme.colours.muted}'>{CODING_KEYS[column : column + 1]}</td>"
-            f"<td><b style='color:{theme.ink(category).name()}'>{escape(category.name)}</b>"
-            f"<div>{escape(category.definition)}</div></td></tr>"
-            for column, category in enumerate(categories)
+            f"<tr><td style='color:{theme.colours.muted}'>{keys.get(column, '')}</td>"
+            f"<td style='padding-left:{5 + 18 * depth}px'>"
+            f"<b style='color:{theme.ink(categories[column]).name()}'>{escape(categories[column].name)}</b>"
+            f"<div>{escape(categories[column].definition)}</div></td></tr>"
+            for column, depth in outline(categories)
         ]
         self.setHtml(f"<table cellpadding='5'>{''.join(lines)}</table>")

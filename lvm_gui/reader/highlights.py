@@ -5,11 +5,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPainterPath, QPen, QTextLayout
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QLinearGradient,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QTextLayout,
+    QTextLine,
+)
 
 from lvm_core.corpus.codebook import Category
-from lvm_gui.reader.offsets import qt_position
+from lvm_gui.reader.offsets import offset_of, qt_position
 from lvm_gui.theme import theme
+
+_AROUND = -1.5, 2, 1.5, -1.5
+"""From a word's box to its tint, which stays clear of a coder's underline."""
 
 
 class Highlight(NamedTuple):
@@ -40,10 +52,21 @@ class MarkedText(NamedTuple):
     layout: QTextLayout
     origin: QPointF
     zoom: float = 1.0
+    first: int = 0
+    """The offset of its first character, where it is a piece of a longer text."""
+
+    def offset_at(self, point: QPointF) -> int:
+        """That of the nearest character."""
+        point, lines = point - self.origin, map(self.layout.lineAt, range(self.layout.lineCount()))
+        line = min(lines, key=lambda line: (abs(line.rect().center().y() - point.y()), -line.textLength()))
+        position = line.xToCursor(point.x(), QTextLine.CursorPosition.CursorOnCharacter)
+        return self.first + offset_of(self.text, min(position, line.textStart() + line.textLength() - 1))
 
     def boxes(self, start: int, end: int) -> list[QRectF]:
         """Around these code points: one box for each line that they are on."""
-        first, last = qt_position(self.text, start), qt_position(self.text, end)
+        first, last = (qt_position(self.text, max(offset - self.first, 0)) for offset in (start, end))
+        if first >= min(last, qt_position(self.text, len(self.text.rstrip()))):
+            return []
         boxes = []
         for number in range(self.layout.lineForTextPosition(first).lineNumber(), self.layout.lineCount()):
             line = self.layout.lineAt(number)
@@ -51,9 +74,9 @@ class MarkedText(NamedTuple):
             if left >= right:
                 break
             edges = sorted(line.cursorToX(position)[0] for position in (left, right))  # type: ignore[index]
-            boxes.append(
-                QRectF(edges[0], line.y(), edges[1] - edges[0], line.height()).translated(self.origin)
-            )
+            box = QRectF(edges[0], line.y(), edges[1] - edges[0], line.height()) & line.naturalTextRect()
+            if box.width() > 1:
+                boxes.append(box.translated(self.origin))
         return boxes
 
     def covers(self, start: int, end: int, point: QPointF) -> bool:
@@ -67,10 +90,10 @@ def draw_highlights(painter: QPainter, marked: MarkedText, highlights: Sequence[
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for span, values in by_word.items():
-        for box in marked.boxes(*span):
-            _tint(painter, box.adjusted(-1.5, 2, 1.5, -0.5), values)
         if joined := [value for value in values if value.previous_start >= 0]:
             _join(painter, marked, max(joined, key=lambda value: value.probability))
+        for box in marked.boxes(*span):
+            _tint(painter, box.adjusted(*_AROUND), values)
     _name_strongest(painter, marked, highlights)
     painter.restore()
 
@@ -116,18 +139,12 @@ def _tint(painter: QPainter, box: QRectF, values: Sequence[Highlight]) -> None:
 
 
 def _join(painter: QPainter, marked: MarkedText, highlight: Highlight) -> None:
-    """A bracket under the pair, and under the stop words between them."""
-    boxes = marked.boxes(highlight.previous_start, highlight.end)
-    bracket, rise = QPainterPath(), QPointF(0, -5 * marked.zoom)
-    for number, box in enumerate(boxes):
-        box = box.adjusted(-2, 0, 2, 0.5)
-        bracket.moveTo(box.bottomLeft() + (rise if number == 0 else QPointF()))
-        bracket.lineTo(box.bottomLeft())
-        bracket.lineTo(box.bottomRight())
-        bracket.lineTo(box.bottomRight() + (rise if number == len(boxes) - 1 else QPointF()))
-    pen = QPen(theme.category(highlight.category), 1.7 * marked.zoom)
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    painter.strokePath(bracket, pen)
+    """A pale frame around the pair, and around the stop words between them."""
+    for box in marked.boxes(highlight.previous_start, highlight.end):
+        shape = QPainterPath()
+        shape.addRoundedRect(box.adjusted(*_AROUND), 4, 4)
+        painter.fillPath(shape, theme.category(highlight.category, 0.1))
+        painter.strokePath(shape, QPen(theme.category(highlight.category, 0.55), 1))
 
 
 def _name_strongest(painter: QPainter, marked: MarkedText, highlights: Sequence[Highlight]) -> None:

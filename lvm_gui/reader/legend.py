@@ -1,5 +1,6 @@
 """The legend: each category's colour and tag, and a switch for each."""
 
+import numpy as np
 from PySide6.QtCore import QModelIndex, QPointF, QRectF, QSize, QStringListModel, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
@@ -12,8 +13,10 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from lvm_core.corpus.colours import tags_of
-from lvm_gui.reader.coding import CODING_KEYS
+from lvm_core.arrays import Mask
+from lvm_core.corpus.codebook import family_of, lineage, outline
+from lvm_gui.reader.coding import keys_of
+from lvm_gui.reader.colour_key import ColourKey
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import tooltip, with_role
 from lvm_gui.widgets.cells import Index
@@ -21,18 +24,31 @@ from lvm_gui.widgets.chips import chip_size, draw_chip
 from lvm_gui.widgets.guard import guarded
 from lvm_gui.workspace import Workspace
 
-_MANY, _TOO_MANY = 12, 24
-_MOST_LINES, _LINES_WHEN_SCROLLING = 7, 4
+_SMALLER_FROM = 13
+_MOST_LINES, _LINES_FOR_THE_SCREEN = 7, 2
 _LONGEST_NAME = 13
 """In heights of a line."""
 
 
+def show_alone(workspace: Workspace, column: int) -> None:
+    """With the categories below it. If it is alone already, all come back."""
+    categories = workspace.categories
+    others = {c.id for c in categories} - {categories[own].id for own in family_of(categories, column)}
+    workspace.hidden = set() if workspace.hidden == others else others
+    workspace.legend_changed.emit()
+
+
 class Legend(QListView):
+    """A codebook that is too large to list shows the categories that are on screen."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         with_role(self, "plain").setAccessibleName("Legend")
         self.workspace = workspace
-        self.tags: list[str] = []
+        self.columns: list[int] = []
+        """Of each entry."""
+        self._on_screen: set[int] = set()
+        self._of_screen = False
         self._shown: tuple[object, ...] = ()
         self._names = QStringListModel(self)
         self.setModel(self._names)
@@ -52,8 +68,10 @@ class Legend(QListView):
             signal.connect(self._refresh)
         self._refresh()
 
-    def is_on(self, entry: int) -> bool:
-        return self.workspace.categories[entry].id not in self.workspace.hidden
+    def follow_screen(self, given: Mask) -> None:
+        if self._of_screen and (columns := {*np.flatnonzero(given).tolist()}) != self._on_screen:
+            self._on_screen = columns
+            self._refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
@@ -74,12 +92,13 @@ class Legend(QListView):
     def _refresh(self) -> None:
         workspace = self.workspace
         self._shown = workspace.categories, workspace.coder, set(workspace.hidden)
-        self.tags = tags_of(workspace.categories)
-        self.scale = 0.9 if len(self.tags) > _MANY else 1.0
-        names = [" ".join(category.name.split()) for category in workspace.categories]
-        if workspace.coder:
-            keyed = min(len(CODING_KEYS), len(workspace.corpus.categories))
-            names[:keyed] = [f"[{CODING_KEYS[number]}] {names[number]}" for number in range(keyed)]
+        self.key = key = ColourKey(workspace)
+        keys = keys_of(workspace.corpus.categories) if workspace.coder else {}
+        self._of_screen = key.is_large and not keys
+        self.columns = [c for c, _ in outline(key.categories) if c in self._on_screen or not self._of_screen]
+        self.scale = 0.9 if len(key.tags) >= _SMALLER_FROM else 1.0
+        prefixes = {column: f"[{own}] " for column, own in keys.items()}
+        names = [prefixes.get(c, "") + " ".join(key.categories[c].name.split()) for c in self.columns]
         if names != self._names.stringList():
             self._names.setStringList(names)
         self._fit()
@@ -88,18 +107,20 @@ class Legend(QListView):
     def _fit(self) -> None:
         self.doItemsLayout()
         last = self.rectForIndex(self._names.index(self._names.rowCount() - 1))
-        lines = _LINES_WHEN_SCROLLING if len(self.tags) > _TOO_MANY else _MOST_LINES
-        self.setFixedHeight(min(last.bottom() + 1, lines * last.height()) + 1)
+        line = round(chip_size(self.scale).height()) + 5
+        # Its height must not follow the screen, or the text would jump while it scrolls.
+        height = (
+            _LINES_FOR_THE_SCREEN * line if self._of_screen else min(last.bottom() + 1, _MOST_LINES * line)
+        )
+        self.setFixedHeight(height + 1)
 
     def _switch(self, index: QModelIndex) -> None:
-        workspace = self.workspace
+        workspace, column = self.workspace, self.columns[index.row()]
         if QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier:
-            others = {category.id for category in workspace.categories} - {
-                workspace.categories[index.row()].id
-            }
-            workspace.hidden = set() if workspace.hidden == others else others
-        else:
-            workspace.hidden ^= {workspace.categories[index.row()].id}
+            show_alone(workspace, column)
+            return
+        family = {workspace.categories[own].id for own in family_of(workspace.categories, column)}
+        workspace.hidden = workspace.hidden | family if self.key.shown[column] else workspace.hidden - family
         workspace.legend_changed.emit()
 
 
@@ -115,14 +136,14 @@ class _Entry(QStyledItemDelegate):
         return QSize(round(chip.width()) + name + 16, round(chip.height()) + 5)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        legend, entry, place = self._legend, index.row(), QRectF(option.rect)
-        on = legend.is_on(entry)
+        legend, column, place = self._legend, self._legend.columns[index.row()], QRectF(option.rect)
+        on = bool(legend.key.shown[column])
         painter.save()
         if option.state & (QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_MouseOver):
             painter.fillRect(place, QColor(theme.colours.hover))
         chip = QRectF(place.topLeft() + QPointF(3, 2), chip_size(legend.scale))
         painter.setOpacity(1 if on else 0.45)
-        draw_chip(painter, chip, legend.workspace.categories[entry], legend.tags[entry], on, legend.scale)
+        draw_chip(painter, chip, legend.key.categories[column], legend.key.tags[column], on, legend.scale)
         painter.setOpacity(1)
         font = theme.font(legend.scale)
         font.setStrikeOut(not on)
@@ -137,9 +158,13 @@ class _Entry(QStyledItemDelegate):
     ) -> bool:
         lines = []
         if index.isValid():
-            category = self._legend.workspace.categories[index.row()]
+            categories = self._legend.key.categories
+            category, names = (
+                categories[self._legend.columns[index.row()]],
+                {c.id: c.name for c in categories},
+            )
             lines = [
-                category.name,
+                " › ".join(names[id_] for id_ in reversed(lineage(categories, category.id))),
                 category.definition,
                 "Click to hide or show it; Shift-click to show it alone.",
             ]

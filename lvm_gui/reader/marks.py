@@ -1,4 +1,4 @@
-"""Work out the highlights and phrases of the sentences on screen, in the background, and remember them."""
+"""Work out the highlights and phrases of the units on screen, in the background, and remember them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, TypeVar
@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 
 from lvm_core.arrays import Ints, Mask
 from lvm_core.attributes.selector import Selector
-from lvm_core.corpus.colours import tags_of
+from lvm_core.corpus.units import Span
 from lvm_core.models.explanation import Explanation, Triggers
 from lvm_core.progress import Progress
 from lvm_core.study.results import Results
+from lvm_gui.reader.colour_key import ColourKey
 from lvm_gui.reader.highlights import Highlight, PhraseMark
 from lvm_gui.tasks import Tasks
 from lvm_gui.workspace import Workspace
@@ -79,8 +80,8 @@ class Marks(QObject):
 
     def follow(self) -> None:
         workspace = self._workspace
-        results, sentences = workspace.results, workspace.corpus.units
-        self.tags = tags_of(workspace.categories)
+        results, units = workspace.results, workspace.corpus.units
+        self.key = ColourKey(workspace)
         if results:
             source = results.run, results.sources.tobytes()
             self._triggers.follow(source, lambda rows, progress: _triggers_by_row(results, rows, progress))
@@ -89,48 +90,45 @@ class Marks(QObject):
         selector = workspace.phrase_selector
 
         def phrases(rows: Ints, progress: Progress) -> dict[int, list[PhraseMark]]:
-            return dict(
-                zip(rows.tolist(), phrases_in(sentences.texts_of(rows), selector, progress), strict=True)
-            )
+            return dict(zip(rows.tolist(), phrases_in(units.texts_of(rows), selector, progress), strict=True))
 
-        self._phrases.follow((sentences, selector), phrases)
+        self._phrases.follow((units, selector), phrases)
 
     def want(self, rows: Ints) -> None:
         if self._workspace.visible_results:
-            self._triggers.want(rows)
+            self._triggers.want(rows[self._workspace.read_by_model(rows)])
         if self._workspace.labels_phrases:
             self._phrases.want(rows)
 
-    def highlights(self, row: int) -> list[Highlight]:
+    def highlights(self, row: int, within: Span | None = None) -> list[Highlight]:
         workspace = self._workspace
         results, triggers = workspace.visible_results, self._triggers.values.get(row)
         if results is None or triggers is None:
             return []
-        outlined = (
-            workspace.column if row == workspace.row else workspace.listing and workspace.listing.column
-        )
-        return highlights_of(triggers, results.given(row), workspace, self.tags, outlined)
+        if within:
+            triggers = triggers.part(slice(*triggers.start.searchsorted(within)))
+        chosen = workspace.column if row == workspace.row else workspace.listing and workspace.listing.column
+        return highlights_of(triggers, results.given(row), self.key, chosen)
 
     def phrases(self, row: int) -> list[PhraseMark]:
         return self._phrases.values.get(row, []) if self._workspace.labels_phrases else []
 
 
 def highlights_of(
-    triggers: Triggers, given: Mask, workspace: Workspace, tags: Sequence[str], outlined: int | None = None
+    triggers: Triggers, given: Mask, key: ColourKey, chosen: int | None = None
 ) -> list[Highlight]:
-    """One sentence's highlights. For the `outlined` category, also the word that came closest to a code."""
-    categories = workspace.categories
-    shown = given[triggers.category]
-    if outlined is not None and not given[outlined]:
-        strengths = np.where(triggers.category == outlined, triggers.probability, 0)
-        shown |= strengths >= strengths.max(initial=_WORTH_OUTLINING)
+    """One unit's highlights. The `chosen` category shows its words, or else the one that came closest."""
+    categories, tags = key.categories, key.tags
+    shown = key.drawn(given)[triggers.category]
+    if chosen is not None and key.shown[chosen]:
+        strengths = np.where(triggers.category == chosen, triggers.probability, 0)
+        shown |= strengths > 0 if given[chosen] else strengths >= strengths.max(initial=_WORTH_OUTLINING)
     parts = triggers.start, triggers.end, triggers.previous_start, triggers.category, triggers.probability
     return [
         Highlight(start, end, previous, column, categories[column], tags[column], probability, given[column])
         for start, end, previous, column, probability in zip(
             *(part[shown].tolist() for part in parts), strict=True
         )
-        if categories[column].id not in workspace.hidden
     ]
 
 

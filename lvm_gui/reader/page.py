@@ -1,146 +1,265 @@
-"""Lay sentences out beside their margin, and draw them."""
+"""Lay blocks of text out between their margins, and draw them."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
-from lvm_core.arrays import Codes, Ints
-from lvm_gui.reader.highlights import MarkedText, draw_highlights, draw_phrases
+from lvm_core.arrays import YES, Codes, Ints
+from lvm_core.corpus.units import Span, Unit
+from lvm_core.text.languages import is_right_to_left
+from lvm_gui.reader.flow import LEFT_OUT, Flow
+from lvm_gui.reader.highlights import Highlight, MarkedText, draw_highlights, draw_phrases
 from lvm_gui.reader.margin import Margin
 from lvm_gui.reader.marks import Marks
+from lvm_gui.reader.notes import Kind, Note, Notes, shortened
+from lvm_gui.reader.offsets import qt_position
+from lvm_gui.reader.passages import Underline, draw_underlines, room_for, underlines_in
 from lvm_gui.theme import theme
-from lvm_gui.workspace import Workspace
+from lvm_gui.workspace import Stretch, Workspace
 
+Mark = TypeVar("Mark", Highlight, Underline)
 MEASURE = 80
 """The longest comfortable line, in characters."""
 _SIDE = 20
-_MARGIN_SHARE = 0.38
-_BREAKS = str.maketrans(dict.fromkeys("\r\n\t\v\f\x85\u2028\u2029", " "))
+_LABELS = 74
+_MARGIN_SHARE, _LARGE_MARGIN_SHARE = 0.38, 0.44
+_KEPT_BLOCKS = 300
+_NOTE_LINES = {Kind.CAPTION: 1.0, Kind.NEIGHBOUR: 9.0, Kind.MEMO: 3.0}
+_LINE_BREAK = "\u2028"
+_AS_SPACES = str.maketrans(dict.fromkeys("\r\n\t\v\f\x85\u2028\u2029", " "))
+_AS_LINES = {**_AS_SPACES, **str.maketrans(dict.fromkeys("\n\u2028\u2029", _LINE_BREAK))}
+
+
+class PlacedNote(NamedTuple):
+    note: Note
+    layout: QTextLayout
+    place: QRectF
 
 
 class Block(NamedTuple):
-    """One sentence. Places start at the block's top left corner."""
+    """A unit, a piece of a long one, or text that is left out. Places start at its top left corner."""
 
     row: int
+    stretch: Stretch
     marked: MarkedText
+    """Its offsets count from the start of the unit."""
     codes: Codes
-    caption: str
-    memo: str
+    underlines: Sequence[Underline]
+    notes: Sequence[PlacedNote]
+    labels: tuple[str, str]
     frame: QRectF
     margin_origin: QPointF
+    first: bool
+    last: bool
+    """Of the unit's blocks."""
 
     @property
     def height(self) -> float:
         return self.frame.bottom()
 
+    @property
+    def unit_start(self) -> int:
+        return self.stretch.start - self.marked.first
+
+    def under(self, point: QPointF, marks: Sequence[Mark]) -> list[Mark]:
+        return [mark for mark in marks if self.marked.covers(mark.start, mark.end, point)]
+
 
 class Page:
-    """The layout of some rows at one width. Whatever changes what they show calls for a new page."""
+    """The layout of a flow at one width. Whatever changes what it shows calls for a new page."""
 
-    def __init__(self, workspace: Workspace, marks: Marks, rows: Ints, width: int, zoom: float) -> None:
-        self._workspace, self._marks, self.rows, self._zoom = workspace, marks, rows, zoom
+    def __init__(self, workspace: Workspace, marks: Marks, flow: Flow, width: int, zoom: float) -> None:
+        self._workspace, self._marks, self._flow, self._zoom = workspace, marks, flow, zoom
         self._corpus, self._listed = workspace.corpus, workspace.listing is not None
+        self._notes = Notes(workspace, flow)
         self._font, self._small = theme.reading_font(zoom), theme.font(0.88 * zoom)
         self._metrics, self._note_height = QFontMetricsF(self._font), QFontMetricsF(self._small).height()
         self._leading = round(self._font.pointSizeF() * (1.7 if workspace.labels_phrases else 0.55))
         self._letter = self._metrics.horizontalAdvance("the quality of mercy") / 20
-        self.margin = Margin(workspace, rows, marks.tags, _MARGIN_SHARE * width, zoom)
-        self._measure = max(120.0, min(MEASURE * self._letter, width - 2 * _SIDE - self.margin.width))
-        self._left = max(_SIDE, round((width - self._measure - self.margin.width) / 2))
+        self._labels = round(_LABELS * self._note_height / 15) * self._notes.has_labels
+        share = _LARGE_MARGIN_SHARE if marks.key.is_large else _MARGIN_SHARE
+        self.margin = Margin(workspace, flow.rows, marks.key, share * (width - self._labels), zoom)
+        beside = self._labels + self.margin.width
+        self._measure = max(120.0, min(MEASURE * self._letter, width - 2 * _SIDE - beside))
+        self._left = max(_SIDE, round((width - self._measure - beside) / 2)) + self._labels
         self.margin_left = self._left + self._measure + 6
-        self.block = lru_cache(300)(self._lay_out)
+        self._blocks: dict[
+            int, Block
+        ] = {}  # An lru_cache of a method would keep this page and its run alive.
+
+    def block(self, number: int) -> Block:
+        if number not in self._blocks:
+            if len(self._blocks) > _KEPT_BLOCKS:
+                self._blocks.clear()
+            self._blocks[number] = self._lay_out(number)
+        return self._blocks[number]
 
     def guess_heights(self) -> Ints:
-        sentences = self._corpus.units
-        lines = np.ceil(
-            (sentences.ends[self.rows] - sentences.starts[self.rows] + 1) * self._letter / self._measure
-        )
-        return (
-            lines * (self._metrics.height() + self._leading) + 6 + self._listed * self._note_height
-        ).astype(int)
+        line, extra = self._metrics.height() + self._leading, 6 + self._listed * self._note_height
+        return self._flow.guess_heights(self._measure / self._letter, line, extra)
 
-    def draw(self, painter: QPainter, block: Block, selected: bool = False) -> None:
-        colours = theme.colours
+    def highlights(self, block: Block) -> list[Highlight]:
+        first = block.marked.first
+        return self._marks.highlights(block.row, (first, first + len(block.marked.text)))
+
+    def draw(
+        self, painter: QPainter, block: Block, selected: bool = False, words: Stretch | None = None
+    ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if selected:
-            tint = QColor(colours.selected)
-            tint.setAlphaF(0.6)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(tint)
-            painter.drawRoundedRect(block.frame, 6, 6)
-            painter.setBrush(QColor(colours.accent))
-            painter.drawRoundedRect(
-                QRectF(block.frame.left(), block.frame.top() + 5, 3, block.frame.height() - 10), 1.5, 1.5
-            )
-        draw_highlights(painter, block.marked, self._marks.highlights(block.row))
+            self._draw_frame(painter, block, filled=words is None and block.first and block.last)
+        if words and words.document == block.stretch.document:
+            tint = QColor(theme.colours.accent_fill)
+            tint.setAlphaF(0.42 if theme.dark else 0.24)
+            for box in block.marked.boxes(words.start - block.unit_start, words.end - block.unit_start):
+                painter.fillRect(box.adjusted(-1, 0, 1, 0), tint)
+        draw_highlights(painter, block.marked, self.highlights(block))
+        draw_underlines(painter, block.marked, block.underlines)
         draw_phrases(painter, block.marked, self._marks.phrases(block.row))
-        painter.setPen(QColor(colours.text))
+        painter.setPen(QColor(theme.colours.text))
         block.marked.layout.draw(painter, block.marked.origin)
-        self._draw_note(painter, block.caption, block.frame.top() + 4, colours.muted)
-        self._draw_note(painter, block.memo, block.frame.bottom() - self._note_height - 4, colours.warning)
-        painter.save()
-        painter.translate(block.margin_origin)
-        self.margin.draw(painter, block.codes)
-        painter.restore()
+        self._draw_labels(painter, block)
+        for note in block.notes:
+            self._draw_note(painter, note)
+        if block.first and block.row != LEFT_OUT:
+            painter.save()
+            painter.translate(block.margin_origin)
+            self.margin.draw(painter, block.codes)
+            painter.restore()
 
-    def _draw_note(self, painter: QPainter, text: str, top: float, colour: str) -> None:
-        if text:
-            painter.setFont(self._small)
-            painter.setPen(QColor(colour))
-            line = QFontMetrics(self._small).elidedText(text, Qt.TextElideMode.ElideRight, int(self._measure))
-            painter.drawText(QRectF(self._left, top, self._measure, self._note_height), line)
+    def _draw_frame(self, painter: QPainter, block: Block, filled: bool) -> None:
+        """A tint would drown selected words, and fill the screen for a long unit. Those get the bar alone."""
+        frame, tint = block.frame, QColor(theme.colours.selected)
+        tint.setAlphaF(0.6 * filled)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint)
+        painter.drawRoundedRect(frame, 6, 6)
+        painter.setBrush(QColor(theme.colours.accent))
+        top, bottom = frame.top() + 5 if block.first else -2, frame.bottom() - (5 if block.last else -2)
+        painter.drawRoundedRect(QRectF(frame.left(), top, 3, bottom - top), 1.5, 1.5)
+
+    def _draw_labels(self, painter: QPainter, block: Block) -> None:
+        colours, width = theme.colours, self._labels - 20
+        top = block.marked.origin.y() + self._metrics.ascent() - QFontMetricsF(self._small).ascent()
+        name_colour = colours.human if block.row == LEFT_OUT else colours.muted
+        for text, bold, colour in zip(block.labels, (True, False), (name_colour, colours.human), strict=True):
+            if text:
+                painter.setFont(theme.font((0.88 if bold else 0.8) * self._zoom, bold))
+                painter.setPen(QColor(colour))
+                line = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width + 14)
+                place = QRectF(self._left - self._labels - 14, top, width + 14, self._note_height)
+                painter.drawText(place, Qt.AlignmentFlag.AlignRight, line)
+                top += self._note_height - 2
+
+    def _draw_note(self, painter: QPainter, placed: PlacedNote) -> None:
+        is_memo = placed.note.kind == Kind.MEMO
+        if is_memo:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.colours.warning_fill))
+            painter.drawRoundedRect(placed.place.adjusted(-5, -2, 5, 2), 4, 4)
+        painter.setPen(QColor(theme.colours.warning if is_memo else theme.colours.muted))
+        placed.layout.draw(painter, placed.place.topLeft())
 
     def _lay_out(self, number: int) -> Block:
-        row = int(self.rows[number])
-        text, caption, memo = self._corpus.units.texts[row], self._caption(row), self._memo(row)
-        gap = (
-            8
-            if self._listed or number == 0
-            else round(self._metrics.height() * self._starts_paragraph(number))
+        flow, row = self._flow, int(self._flow.row[number])
+        stretch, unit_start = flow.stretch(number), int(flow.start[number])
+        first, last = stretch.start == unit_start, stretch.end == flow.end[number]
+        document = self._corpus.units.documents[stretch.document]
+        text, labels = document.text[stretch.start : stretch.end], self._notes.labels(number)
+        codes = self.margin.codes(row) if row != LEFT_OUT else self.margin.no_codes
+        underlines = self._underlines(row, codes, (stretch.start - unit_start, stretch.end - unit_start))
+        leading = self._leading + round(room_for(underlines, self._zoom))
+        muted = [
+            (a - stretch.start, b - stretch.start)
+            for a, b in document.left_out
+            if a < stretch.end and b > stretch.start
+        ]
+        lines = text.translate(_AS_SPACES if self._corpus.unit == Unit.SENTENCE else _AS_LINES)
+        layout, height = _wrap(lines.rstrip(), self._font, self._measure, leading, muted)
+        gap, notes = self._gap_before(number, bool(labels[0])), list[PlacedNote]()
+        top = self._place_notes(self._notes.above(number), gap + 4, notes) - 4 + 9 * self._zoom
+        height = max(
+            height + leading - self._leading,
+            first * self.margin.height(codes),
+            all(labels) * 1.8 * self._note_height,
         )
-        top = gap + 9 * self._zoom + (self._note_height + 2 if caption else 0)
-        layout, height = self._wrap(text.translate(_BREAKS))
-        codes = self.margin.codes(row)
-        bottom = top + max(height, self.margin.height(codes)) + max(6, self._leading - 4 * self._zoom)
-        bottom += self._note_height + 3 if memo else 0
+        bottom = top + height + max(6, self._leading - 4 * self._zoom)
+        bottom = self._place_notes(self._notes.below(number), bottom, notes) - (0 if last else 8 * self._zoom)
         frame = QRectF(self._left - 12, gap, self._measure + self.margin.width + 20, round(bottom - gap))
-        marked = MarkedText(text, layout, QPointF(self._left, round(top)), self._zoom)
-        return Block(row, marked, codes, caption, memo, frame, QPointF(self.margin_left, round(top) + 3))
+        marked = MarkedText(
+            text, layout, QPointF(self._left, round(top)), self._zoom, stretch.start - unit_start
+        )
+        beside = QPointF(self.margin_left, round(top) + 3)
+        return Block(row, stretch, marked, codes, underlines, notes, labels, frame, beside, first, last)
 
-    def _wrap(self, text: str) -> tuple[QTextLayout, float]:
-        layout, option = QTextLayout(text, self._font), QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        layout.setTextOption(option)
-        layout.setCacheEnabled(True)
-        layout.beginLayout()
-        top = 0.0
-        while (line := layout.createLine()).isValid():
-            line.setLineWidth(self._measure)
-            line.setPosition(QPointF(0, top))
-            top += round(line.height()) + self._leading
-        layout.endLayout()
-        return layout, top - self._leading
+    def _underlines(self, row: int, codes: Codes, span: Span) -> list[Underline]:
+        coders = [coder for coder, own in zip(self.margin.coders, codes, strict=False) if (own == YES).any()]
+        found = underlines_in(self._corpus, row, coders, self._marks.key, named=len(self.margin.coders) > 1)
+        return [underline for underline in found if underline.start < span[1] and underline.end > span[0]]
 
-    def _starts_paragraph(self, number: int) -> bool:
-        sentences, (before, row) = self._corpus.units, self.rows[number - 1 : number + 1]
-        text = sentences.documents[sentences.document_of[row]].text
-        return "\n" in text[sentences.ends[before] : sentences.starts[row]]
+    def _place_notes(self, notes: Sequence[Note], top: float, placed: list[PlacedNote]) -> float:
+        """One below the other. Returns where they end."""
+        for note in notes:
+            font = theme.reading_font(0.86 * self._zoom) if note.kind == Kind.NEIGHBOUR else self._small
+            room = (_NOTE_LINES[note.kind] * 0.93 + 0.06) * self._measure
+            text = QFontMetricsF(font).elidedText(
+                shortened(note.text, 900), Qt.TextElideMode.ElideRight, room
+            )
+            layout, height = _wrap(text, font, self._measure, 0)
+            padding = 3 * (note.kind == Kind.MEMO)
+            placed.append(PlacedNote(note, layout, QRectF(self._left, top + padding, self._measure, height)))
+            top += height + 2 + 3 * padding
+        return top
 
-    def _caption(self, row: int) -> str:
-        workspace, sentences = self._workspace, self._corpus.units
-        if not workspace.listing:
-            return ""
-        name = sentences.documents[sentences.document_of[row]].name.translate(_BREAKS)
-        results, column = workspace.visible_results, workspace.listing.column
-        if results and column is not None and results.known[column]:
-            return f"Model: {results.probabilities[row, column]:.0%}  ·  {name}"
-        return name
+    def _gap_before(self, number: int, new_speaker: bool) -> int:
+        """A line before a paragraph of sentences, and a little before anything else that is new."""
+        flow, line = self._flow, self._metrics.height()
+        start = flow.stretch(number).start
+        text = self._corpus.units.documents[flow.document[number]].text
+        if flow.piece[number]:
+            return round(0.5 * line) * text[start - 4 : start].rstrip(" \t").endswith("\n")
+        if self._listed or number == 0:
+            return 8
+        if flow.document[number - 1] != flow.document[number]:
+            return round(0.5 * line)
+        if self._corpus.unit != Unit.SENTENCE or new_speaker:
+            return round(0.25 * line)
+        return round(line) * ("\n" in text[flow.end[number - 1] : start])
 
-    def _memo(self, row: int) -> str:
-        notes = ["Quoted in the report"] if row in self._workspace.project.quoted else []
-        if memo := not self._workspace.blind and self._corpus.unit_memos.get(row):
-            notes.append(f"Memo: {memo.translate(_BREAKS)}")
-        return "  ·  ".join(notes)
+
+def _wrap(
+    text: str, font: QFont, width: float, leading: float, muted: Sequence[Span] = ()
+) -> tuple[QTextLayout, float]:
+    """With its height. Half a line stands between paragraphs, however many empty lines the text has."""
+    layout, option = QTextLayout(text, font), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    rightwards = not is_right_to_left(text)
+    option.setTextDirection(Qt.LayoutDirection.LeftToRight if rightwards else Qt.LayoutDirection.RightToLeft)
+    side = Qt.AlignmentFlag.AlignLeft if rightwards else Qt.AlignmentFlag.AlignRight
+    option.setAlignment(side | Qt.AlignmentFlag.AlignAbsolute)
+    layout.setTextOption(option)
+    layout.setFormats([_muted(text, *span) for span in muted])
+    layout.setCacheEnabled(True)
+    layout.beginLayout()
+    top, encoded = 0.0, text.encode("utf-16-le", "surrogatepass")
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        line.setPosition(QPointF(0, top))
+        own = encoded[2 * line.textStart() :][: 2 * line.textLength()].decode("utf-16-le", "replace")
+        if own.strip() or not top:
+            top += round(line.height() * (1.5 if own.endswith(_LINE_BREAK) else 1)) + leading
+    layout.endLayout()
+    return layout, top - leading
+
+
+def _muted(text: str, start: int, end: int) -> QTextLayout.FormatRange:
+    found = QTextLayout.FormatRange()
+    found.start = qt_position(text, max(start, 0))
+    found.length = qt_position(text, end) - found.start
+    style = QTextCharFormat()
+    style.setForeground(QColor(theme.colours.human))
+    style.setFontItalic(True)
+    found.format = style
+    return found

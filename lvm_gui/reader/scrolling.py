@@ -14,7 +14,8 @@ class BlockScroller(QAbstractScrollArea):
 
     def __init__(self) -> None:
         super().__init__()
-        self._tops: Ints = np.zeros(1, np.int64)
+        self._guesses: Ints = np.zeros(0, np.int64)
+        self._tops = bounds_of(self._guesses)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -30,7 +31,8 @@ class BlockScroller(QAbstractScrollArea):
     def set_guesses(self, heights: Ints) -> None:
         """Take new guesses, and keep the same block at the top."""
         block, share = self._top()
-        self._tops = bounds_of(heights)
+        if heights is not self._guesses:
+            self._guesses, self._tops = heights, bounds_of(heights)
         bar = self.verticalScrollBar()
         bar.setPageStep(self.viewport().height())
         bar.setRange(0, self._value_ending_with(self.count - 1, below=24) if self.count else 0)

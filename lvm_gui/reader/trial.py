@@ -5,9 +5,9 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from lvm_core.corpus.colours import tags_of
 from lvm_core.models.explanation import Explanation
 from lvm_core.progress import Progress
+from lvm_gui.reader.colour_key import ColourKey
 from lvm_gui.reader.highlights import Highlight, MarkedText, PhraseMark, draw_highlights, draw_phrases
 from lvm_gui.reader.marks import highlights_of, phrases_in, possible_triggers
 from lvm_gui.theme import theme
@@ -53,12 +53,13 @@ class Trial(QFrame):
         workspace, results = self._workspace, self._workspace.visible_results
         highlights, verdict = [], "This needs a model." if text.strip() else ""
         if results and explanation:
-            probabilities = explanation.sentence_probabilities()[0]
-            given = probabilities >= results.thresholds_of(None)
-            highlights = highlights_of(
-                possible_triggers(explanation), given, workspace, tags_of(results.categories)
+            probabilities, key = explanation.sentence_probabilities()[0], ColourKey(workspace)
+            given = results.decide(probabilities[None])[0]
+            highlights, deepest = (
+                highlights_of(possible_triggers(explanation), given, key),
+                key.deepest(given),
             )
-            codes = [column for column in np.argsort(-probabilities).tolist() if given[column]]
+            codes = [column for column in np.argsort(-probabilities).tolist() if deepest[column]]
             verdict = (
                 "  ·  ".join(f"{results.categories[c].name} {probabilities[c]:.0%}" for c in codes)
                 or "No code"

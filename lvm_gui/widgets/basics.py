@@ -23,6 +23,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from lvm_core.arrays import Mask
+from lvm_core.corpus.codebook import Codebook, outline
+
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 AnyBox = TypeVar("AnyBox", bound=QBoxLayout)
 Part = QWidget | QLayout | None
@@ -102,6 +105,13 @@ class Choice(QComboBox):
                 self.addItems([text for text, _ in options])
             self.choose(kept)
 
+    def offer_categories(self, categories: Codebook, offered: Mask | None = None) -> None:
+        """As their tree, with columns for values."""
+        tree = [
+            (column, depth) for column, depth in outline(categories) if offered is None or offered[column]
+        ]
+        self.offer(("    " * depth + categories[column].name, column) for column, depth in tree)
+
     def choose(self, value: Any) -> None:
         values = [option for _, option in self._options]
         with QSignalBlocker(self):
@@ -119,7 +129,7 @@ class Choice(QComboBox):
         self.initStyleOption(option)
         field = self.style().subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self)
         option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, field.width()
+            self.currentText().lstrip(), Qt.TextElideMode.ElideRight, field.width()
         )
         with QPainter(self) as painter:
             self.style().drawComplexControl(control, option, painter, self)

@@ -27,7 +27,7 @@ def planted(special="a fair deal"):
 
 
 def point_on(view, row, start, end):
-    top = next(top for _, block, top in view._placed() if block.row == row)
+    top = next(top for _, block, top in view.placed() if block.row == row)
     block = view.page.block(int(np.flatnonzero(view.rows == row)[0]))
     return block.marked.boxes(start, end)[0].center() + QPointF(0, top)
 
@@ -64,8 +64,8 @@ def test_markup_stays_text(window, load, open_panel):
     load(planted("It’s <b>fair</b>"), train=True)
     open_panel("Why")
     assert window.reader.view.page.block(0).marked.layout.text() == "It’s <b>fair</b>"
-    assert window.reader.title.text() == "<i>d0</i>"
-    assert "&lt;i&gt;d0" in window.reader.title.toolTip()
+    assert window.reader.heading.title.text() == "<i>d0</i>"
+    assert "&lt;i&gt;d0" in window.reader.heading.title.toolTip()
     assert {label.textFormat() for label in window.findChildren(QLabel) if label.text()} == {
         Qt.TextFormat.PlainText
     }
@@ -87,7 +87,7 @@ def test_every_code_on_screen_shows_a_word_and_no_other_does(qtbot, window, exam
     for _ in range(4):
         qtbot.keyClick(view, Qt.Key.Key_PageDown)
         settle()
-        for _, block, _ in view._placed():
+        for _, block, _ in view.placed():
             shown = {highlight.column for highlight in view.marks.highlights(block.row)}
             assert shown == set(np.flatnonzero(example.results.predicted[block.row]).tolist())
 
@@ -96,7 +96,7 @@ def test_the_selection_stays_on_screen_from_end_to_end(qtbot, window, example):
     view = window.reader.view
     for key in [Qt.Key.Key_Down] * 20 + [Qt.Key.Key_End] + [Qt.Key.Key_Up] * 20 + [Qt.Key.Key_Home]:
         qtbot.keyClick(view, key)
-        block, top = next((block, top) for _, block, top in view._placed() if block.row == example.row)
+        block, top = next((block, top) for _, block, top in view.placed() if block.row == example.row)
         assert top >= 0
         assert top + block.height <= view.viewport().height()
     assert example.row == 0
@@ -154,7 +154,7 @@ def test_documents_are_searched_and_sorted(qtbot, window, example, settle):
         d for d in example.corpus.units.documents if "library" in (d.name + d.text).lower()
     )
     documents.step(1)
-    assert window.reader.title.text() in [document.name for document in found]
+    assert window.reader.heading.title.text() in [document.name for document in found]
 
 
 def test_a_passage_is_saved_as_a_picture(example, answer, tmp_path):

@@ -14,12 +14,17 @@ from lvm_core.study.results import Results
 
 
 class Overview(NamedTuple):
-    sentences: Units
+    units: Units
     categories: Codebook
     counts: Ints
     """Shape (documents, categories): the hand codes, and the model's where there are none."""
     coded: dict[str, Ints]
-    """By coder, how many of each document's sentences they coded."""
+    """By coder, how many of each document's units they coded."""
+
+    @property
+    def at_top(self) -> Mask:
+        """The categories without a parent, whose counts include those of all below them."""
+        return np.array([category.parent is None for category in self.categories], bool)
 
     def coders_of(self, document: int) -> list[str]:
         return [coder for coder, counts in self.coded.items() if counts[document]]
@@ -29,7 +34,7 @@ def overview_of(
     project: Project, results: Results | None, only: str | None = None, progress: Progress = SILENT
 ) -> Overview:
     """With `only`, nothing but that coder's own codes."""
-    corpus, sentences = project.corpus, project.corpus.units
+    corpus, units = project.corpus, project.corpus.units
     coders = [coder for coder in corpus.humans if only is None or coder == corpus.coder_named(only)]
     categories = results.categories if results else corpus.categories
     codes: Codes = no_codes(len(corpus), len(categories))
@@ -42,19 +47,19 @@ def overview_of(
         codes = overlay(codes, results.predicted)
 
     def by_document(chosen: Mask) -> Ints:
-        return np.bincount(sentences.document_of[chosen], minlength=len(sentences.documents))
+        return np.bincount(units.document_of[chosen], minlength=len(units.documents))
 
-    counts = np.zeros((len(sentences.documents), len(categories)), np.int32)
+    counts = np.zeros((len(units.documents), len(categories)), np.int32)
     for column in progress.over(range(len(categories))):
         counts[:, column] = by_document(codes[:, column] == YES)
     coded = {coder: by_document((corpus.codings[coder].latest != MISSING).any(axis=1)) for coder in coders}
-    return Overview(sentences, categories, counts, coded)
+    return Overview(units, categories, counts, coded)
 
 
 def find_documents(overview: Overview, text: str, order: str | int) -> Ints:
     """Those that contain `text`, by "name", "length", least "coded", or most of the category with an id."""
-    documents = overview.sentences.documents
-    sizes = np.maximum(np.diff(overview.sentences.bounds), 1)
+    documents = overview.units.documents
+    sizes = np.maximum(np.diff(overview.units.bounds), 1)
     ids = [category.id for category in overview.categories]
     keys: np.ndarray = np.arange(len(documents))
     if order == "name":
@@ -69,5 +74,5 @@ def find_documents(overview: Overview, text: str, order: str | int) -> Ints:
     if not text.strip():
         return found
     matches = np.zeros(len(documents), bool)
-    matches[overview.sentences.document_of[overview.sentences.containing(text)]] = True
+    matches[overview.units.document_of[overview.units.containing(text)]] = True
     return found[matches[found]]

@@ -1,6 +1,8 @@
 """How a category is told from the others at a glance: its colour, and a tag for those who cannot see that."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 from lvm_core.corpus.codebook import Category, Codebook
 
@@ -16,20 +18,28 @@ def colour_of(category: Category) -> str:
     return category.colour or PALETTE[category.id % len(PALETTE)]
 
 
-def tags_of(categories: Codebook) -> list[str]:
+@lru_cache(4)
+def tags_of(categories: Codebook) -> tuple[str, ...]:
     """Two or three characters for each, all different: "Fr" for freedom, "SO" for social order."""
-    tags: list[str] = []
+    tags: dict[str, None] = {}
     for number, category in enumerate(categories, 1):
-        first, *others = re.findall(r"[^\W_]+", category.name) or ["?"]
-        initial = first[0].upper()
-        if others:
-            last = others[-1]
-            options = [
-                initial + last[0].upper(),
-                initial + last[:2].title(),
-                first[:2].title() + last[0].upper(),
-            ]
-        else:
-            options = [first[:2].title(), *(initial + letter.lower() for letter in first[2:])]
-        tags.append(next((tag for tag in options if tag not in tags), f"#{number}"))
-    return tags
+        tags[next((tag for tag in _tags_for(category.name) if tag not in tags), f"#{number}")] = None
+    return tuple(tags)
+
+
+def _tags_for(name: str) -> Iterator[str]:
+    """The best first. A numbered category is known by its number."""
+    words = re.findall(r"[^\W_]+", name) or ["?"]
+    yield from (word for word in (words[0], words[-1]) if word.isdecimal() and len(word) <= 4)
+    first, *others = [word for word in words if not word.isdecimal()] or words
+    initial = first[0].upper()
+    if others:
+        last = others[-1]
+        yield from (
+            initial + last[0].upper(),
+            initial + last[:2].title(),
+            first[:2].title() + last[0].upper(),
+        )
+    yield first[:2].title()
+    yield from (initial + letter.lower() for letter in first[2:])
+    yield from (first[:2].title() + letter.lower() for letter in "".join([first[2:], *others]))

@@ -1,4 +1,4 @@
-"""What the coders said of a sentence, and the buttons that correct it or settle their dispute."""
+"""What the coders said of a unit, and the buttons that correct it or settle their dispute."""
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -18,7 +18,7 @@ class Correction(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._sentence, self._column, self._disputed = 0, 0, False
+        self._row, self._column, self._disputed = 0, 0, False
         self.codes, self._question = label(role="muted"), label(wrap=False)
         self.yes = button("Yes", lambda: self._answer(True), tip=_TIP)
         self.no = button("No", lambda: self._answer(False), tip=_TIP)
@@ -28,34 +28,36 @@ class Correction(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def show_codes(self, sentence: int, column: int) -> None:
+    def show_codes(self, unit: int, column: int) -> None:
         corpus = self._workspace.corpus
-        codes = {coder: coding.latest_of(sentence)[column] for coder, coding in corpus.codings.items()}
+        codes = {coder: coding.latest_of(unit)[column] for coder, coding in corpus.codings.items()}
         said = {
             coder: code == YES for coder, code in codes.items() if code != MISSING and not is_model(coder)
         }
-        self._sentence, self._column = sentence, column
+        self._row, self._column = unit, column
         self._disputed = len({said[coder] for coder in corpus.humans if coder in said}) > 1
         answers = [f"{short_name(coder)}: {'yes' if yes else 'no'}" for coder, yes in said.items()]
         self.codes.setText("  ·  ".join(answers) or "Not coded by hand")
         self._question.setText("Settle as" if self._disputed else "Should be")
-        truth = corpus.training_codes_of(np.array([sentence]), self._workspace.project.truth_coder)[0, column]
+        truth = corpus.training_codes_of(np.array([unit]), self._workspace.project.truth_coder)[0, column]
         if self._disputed and not any(map(is_consensus, said)):
             truth = MISSING  # The first coder's code stands in for now, but nobody has settled on it.
         self.yes.setChecked(bool(truth == YES))
         self.no.setChecked(bool(truth not in (YES, MISSING)))
 
     def _answer(self, value: bool) -> None:
-        workspace, sentence, column = self._workspace, self._sentence, self._column
+        workspace, unit, column = self._workspace, self._row, self._column
         category = workspace.corpus.categories[column]
         try:
             if self._disputed:
-                workspace.apply(edits_coding.settle(sentence, category.id, value))
+                workspace.apply(edits_coding.settle(unit, category.id, value))
                 return
             workspace.requested.emit("start_coder")
             if workspace.coder:
                 apply_code(
-                    workspace, sentence, edits_coding.correct(sentence, workspace.coder, category.id, value)
+                    workspace,
+                    np.array([unit]),
+                    edits_coding.correct(unit, workspace.coder, category.id, value),
                 )
         finally:
-            self.show_codes(sentence, column)
+            self.show_codes(unit, column)

@@ -1,16 +1,18 @@
-"""A sentence's probability for each of some categories, against its threshold."""
+"""A unit's probability for each of some categories, against its threshold."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from lvm_core.corpus.codebook import Category
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import tooltip
 from lvm_gui.widgets.chips import chip_size, draw_chip
+
+_TIP = "The upright line is the threshold that the bar has to reach."
 
 
 class Gauge(NamedTuple):
@@ -19,6 +21,7 @@ class Gauge(NamedTuple):
     tag: str
     probability: float
     threshold: float
+    given: bool
 
 
 class Gauges(QWidget):
@@ -29,7 +32,6 @@ class Gauges(QWidget):
         self.gauges: Sequence[Gauge] = ()
         self._current = -1
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setToolTip(tooltip("A code is given where its bar reaches the upright line, the threshold."))
 
     def show_gauges(self, gauges: Sequence[Gauge], current: int) -> None:
         self.gauges, self._current = gauges, current
@@ -44,6 +46,12 @@ class Gauges(QWidget):
         if 0 <= (number := int(event.position().y() // self._line)) < len(self.gauges):
             self.chosen.emit(self.gauges[number].column)
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (number := event.pos().y() // self._line) < len(self.gauges):
+            category = self.gauges[number].category
+            self.setToolTip(tooltip("\n".join(filter(None, [category.name, category.definition, _TIP]))))
+        return super().event(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -51,7 +59,7 @@ class Gauges(QWidget):
                 self._draw(painter, QRectF(0, number * self._line, self.width(), self._line), gauge)
 
     def _draw(self, painter: QPainter, place: QRectF, gauge: Gauge) -> None:
-        colours, given, middle = theme.colours, gauge.probability >= gauge.threshold, place.center().y()
+        colours, given, middle = theme.colours, gauge.given, place.center().y()
         painter.setPen(Qt.PenStyle.NoPen)
         if gauge.column == self._current:
             painter.setBrush(QColor(colours.selected))
@@ -59,7 +67,7 @@ class Gauges(QWidget):
         chip = QRectF(QPointF(4, middle - chip_size().height() / 2), chip_size())
         draw_chip(painter, chip, gauge.category, gauge.tag, filled=given)
         number_width = self.fontMetrics().horizontalAdvance(" 100% ") + 8
-        track = QRectF(0.52 * place.width(), middle - 3.5, 0.48 * place.width() - number_width, 7)
+        track = QRectF(0.6 * place.width(), middle - 3.5, 0.4 * place.width() - number_width, 7)
         for colour, share in (QColor(colours.line), 1), (theme.category(gauge.category), gauge.probability):
             painter.setBrush(colour)
             painter.drawRoundedRect(QRectF(track.left(), track.top(), share * track.width(), 7), 3.5, 3.5)
@@ -68,7 +76,7 @@ class Gauges(QWidget):
         painter.drawLine(QPointF(tick, middle - 6), QPointF(tick, middle + 6))
         painter.setPen(QColor(colours.text if given else colours.muted))
         room = int(track.left() - chip.right() - 14)
-        name = self.fontMetrics().elidedText(gauge.category.name, Qt.TextElideMode.ElideMiddle, room)
+        name = self.fontMetrics().elidedText(gauge.category.name, Qt.TextElideMode.ElideRight, room)
         painter.drawText(place.adjusted(chip.right() + 7, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.drawText(place.adjusted(0, 0, -6, 0), right, f"{gauge.probability:.0%}")

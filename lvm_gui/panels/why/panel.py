@@ -1,4 +1,4 @@
-"""For the selected sentence and category: the probability, and each word's part in it."""
+"""For the selected unit and category: the probability, and each word's part in it."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from lvm_core.arrays import Ints
-from lvm_core.corpus.colours import tags_of
 from lvm_core.models.explanation import Explanation
 from lvm_core.progress import Progress
 from lvm_core.study.results import Results
@@ -14,6 +13,7 @@ from lvm_core.tables import reasons
 from lvm_gui.panels.why.correction import Correction
 from lvm_gui.panels.why.gauges import Gauge, Gauges
 from lvm_gui.panels.why.lesson import WordLesson
+from lvm_gui.reader.colour_key import ColourKey
 from lvm_gui.reader.guide import CodebookGuide
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import Choice, button, column, label, row, say
@@ -23,7 +23,9 @@ from lvm_gui.workspace import Workspace
 
 _GAUGES = 6
 _FIRST_WORDS = 5
+_MOST_WORDS = 60
 _NEW_WORDS = 8
+_REVIEW = "Answer yes or no to this category’s likeliest uncoded text: the fast way to find examples."
 
 
 class Case(NamedTuple):
@@ -45,6 +47,7 @@ class WhyPanel(Panel):
         self.category = Choice(lambda: workspace.select(workspace.row, self.category.value))
         self.category.setAccessibleName("Category")
         self.verdict, self._arithmetic, self.new_words = label(), label(role="muted"), label(role="muted")
+        self.defined = label()
         self.words = TableView(fit=True)
         self._more = button("", self._switch_words, "link")
         self.correction, self.lesson = Correction(workspace), WordLesson(workspace)
@@ -55,6 +58,7 @@ class WhyPanel(Panel):
                 self.gauges,
                 heading,
                 self.verdict,
+                self.defined,
                 self.correction,
                 column(self.words, row(self._more, None), spacing=2),
                 self._arithmetic,
@@ -66,18 +70,26 @@ class WhyPanel(Panel):
         )
         self.gauges.chosen.connect(lambda chosen: workspace.select(workspace.row, chosen))
         self.words.chosen.connect(lambda number, _: self._teach(int(self._order[number])))
+        self.review = button("Review", lambda: workspace.review(self.category.value), tip=_REVIEW)
+        heading.addWidget(self.review)
         workspace.selection_changed.connect(self.invalidate)
+        workspace.legend_changed.connect(self.invalidate)
 
     def lacks(self) -> Need | None:
         workspace = self.workspace
+        if workspace.reconciling:
+            return Need("Hidden while you settle disputes.")
         if workspace.results and not workspace.results.known.any():
             return Need("The model knows none of these categories.", "Train", "train")
         if workspace.results and workspace.row is None and not workspace.trial.strip():
-            return Need("Click a sentence, or type one below, to see why the model codes it as it does.")
+            return Need(
+                "Click some text, or type a sentence below, to see why the model codes it as it does."
+            )
         return self.lacks_model()
 
     def refresh_empty(self) -> None:
-        wanted = bool(self.workspace.coder and self.workspace.corpus.categories)
+        workspace = self.workspace
+        wanted = bool((workspace.coder or workspace.reconciling) and workspace.corpus.categories)
         if wanted and not self.guide:
             self.guide = CodebookGuide(self.workspace)
             self.empty_page.addWidget(self.guide, stretch=10)
@@ -86,11 +98,15 @@ class WhyPanel(Panel):
             self.guide.refresh()
 
     def refresh(self) -> None:
-        results, sentence = self.workspace.results, self.workspace.row
+        results, unit, case = self.workspace.results, self.workspace.row, self.case
         assert results
-        text = self.workspace.trial if sentence is None else results.corpus.units.texts[sentence]
+        text = self.workspace.trial if unit is None else results.corpus.units.texts[unit]
+        if case and (case.results, case.row, case.explanation.texts[0]) == (results, unit, text):
+            self.workspace.tasks.cancel(self)
+            self._show(case)  # Only the category or the selected words have changed.
+            return
         self.workspace.tasks.start(
-            lambda progress: _examine(results, sentence, text, progress),
+            lambda progress: _examine(results, unit, text, progress),
             self._show,
             key=self,
             owner=self,
@@ -103,21 +119,33 @@ class WhyPanel(Panel):
             return
         self.case = case
         probabilities, thresholds = explanation.sentence_probabilities()[0], results.thresholds_of(case.row)
-        order = np.lexsort((-probabilities, probabilities < thresholds))
+        given, key = results.decide(probabilities[None], case.row)[0], ColourKey(self.workspace)
+        order = np.lexsort((-probabilities, ~key.deepest(given), ~given))
         ranked = order[results.known[order]].tolist()
         chosen: int = next((c for c in ranked if c == self.workspace.column), ranked[0])
-        count = max(_GAUGES, int((probabilities >= thresholds).sum()))
+        count = int(np.clip(given.sum(), _GAUGES, 2 * _GAUGES))
         shown = ranked[:count] if chosen in ranked[:count] else [*ranked[:count], chosen]
-        tags = tags_of(results.categories)
         self.gauges.show_gauges(
-            [Gauge(c, results.categories[c], tags[c], float(probabilities[c]), thresholds[c]) for c in shown],
+            [
+                Gauge(c, key.categories[c], key.tags[c], float(probabilities[c]), thresholds[c], given[c])
+                for c in shown
+            ],
             chosen,
         )
-        self.category.offer((results.categories[c].name, c) for c in sorted(ranked))
+        self.category.offer_categories(results.categories, results.known)
         self.category.choose(chosen)
         self.verdict.setText(
-            reasons.verdict(explanation, chosen, thresholds[chosen], chosen in results.hand_set)
+            reasons.verdict(
+                explanation,
+                chosen,
+                thresholds[chosen],
+                chosen in results.hand_set,
+                given=bool(given[chosen]),
+                suggested=self.workspace.suggesting,
+            )
         )
+        say(self.defined, reasons.from_definition(explanation, chosen))
+        self.review.setVisible(chosen < len(results.corpus.categories))
         self.correction.setVisible(case.row is not None and chosen < len(results.corpus.categories))
         if case.row is not None and not self.correction.isHidden():
             self.correction.show_codes(case.row, chosen)
@@ -125,14 +153,15 @@ class WhyPanel(Panel):
         names = [
             f"{word} (near {', '.join(near[:3])})" if near else word for word, near in case.new_words.items()
         ]
-        say(self.new_words, f"Never seen in training: {'; '.join(names)}" if names else "")
+        has_learned = names and len(results.run.model.fingerprints)
+        say(self.new_words, f"In no coded text: {'; '.join(names)}" if has_learned else "")
         self._show_words(case, chosen)
 
     def _show_words(self, case: Case, chosen: int) -> None:
         order = reasons.ranked_words(case.explanation, chosen)
-        self._order = order if self._all_words else order[:_FIRST_WORDS]
+        self._order = order[: _MOST_WORDS if self._all_words else _FIRST_WORDS]
         table, category = (
-            reasons.words_table(case.explanation, chosen, self._order),
+            reasons.words_table(case.explanation, chosen, self._order, case.results.corpus.unit_name),
             case.results.categories[chosen],
         )
 
@@ -142,10 +171,12 @@ class WhyPanel(Panel):
 
         self.words.show_table(table, shade=shade)
         self.words.setVisible(len(order) > 0)
-        self._more.setText("Only the strongest words" if self._all_words else f"All {len(order)} words")
+        more = (
+            f"All {len(order)} words" if len(order) <= _MOST_WORDS else f"The {_MOST_WORDS} strongest words"
+        )
+        self._more.setText("Fewer words" if self._all_words else more)
         self._more.setVisible(len(order) > _FIRST_WORDS)
-        spoken_for = bool(case.explanation.alone[:, chosen].any())
-        self.lesson.setVisible(spoken_for and case.results.run.revision is not None)
+        self.lesson.setVisible(len(order) > 0 and case.results.run.revision is not None)
         if len(order):
             self._teach(int(order[0]))
 
