@@ -148,7 +148,9 @@ class Theme(QObject):
 
 @lru_cache(1024)
 def _tint(name: str, alpha: float, dark: bool) -> QColor:
-    colour = QColor(_with_lightness(name, 0.5) if dark and QColor(name).lightnessF() < 0.5 else name)
+    """A dark colour would vanish on a dark page, and as a tint would turn grey on a light one."""
+    too_dark = QColor(name).lightnessF() < (0.5 if dark else 0.36 * (alpha < 1))
+    colour = QColor(_with_lightness(name, 0.5) if too_dark else name)
     colour.setAlphaF(alpha)
     return colour
 

@@ -90,7 +90,7 @@ class Workspace(QObject):
         self.phrase: tuple[str, str] | None = None
         """The adjective and the noun that were last clicked."""
         self.phrase_selector: Selector | None = None
-        """What labels the reader's phrases, or None for the default. Emit `legend_changed` with it."""
+        """In place of the one that the project's choices give. Emit `legend_changed` with it."""
         self.trial = ""
         """What stands in Try a sentence."""
         self._sights_due = QTimer(self, singleShot=True, interval=_SAVE_SIGHTS_MS)
@@ -197,6 +197,7 @@ class Workspace(QObject):
         self._begin(study, run, keep)
         for signal in self.changed, self.view_changed, self.selection_changed, self.opened:
             signal.emit()
+        self._check_results()
 
     def close(self) -> None:
         self._leave_study()
@@ -253,6 +254,7 @@ class Workspace(QObject):
         self.run, self._reading = run, (run, covers)
         self._keep = self._keep or len(self.corpus) > 0
         self._refresh()
+        self._check_results()
 
     def set_coding(self, coder: str | None, blind: bool) -> None:
         was_blind, listing = self.blind, self.listing
@@ -340,6 +342,7 @@ class Workspace(QObject):
 
     def _leave_study(self) -> None:
         self._sights_due.stop()
+        self._check_due.stop()
         self._try_saving_sights()
         for task in self._rewrites:
             task.thread.join()
@@ -423,6 +426,7 @@ class Workspace(QObject):
                 self.suggesting = suggesting
                 self.legend_changed.emit()
 
+        self._check_due.stop()
         if results := self.visible_results:
             self.tasks.start(lambda _: results.are_suggestions, take, key="check")
 

@@ -20,6 +20,10 @@ class ColourKey:
         """More than anybody can tell apart by tag and colour."""
         self._parents = np.array([-1 if p is None else p for p in parent_columns(categories)], np.int64)
 
+    def name_beside_tag(self, column: int) -> str:
+        """Without a leading number that the tag shows already."""
+        return " ".join(self.categories[column].name.split()).removeprefix(f"{self.tags[column]} ")
+
     def drawn(self, given: Mask) -> Mask:
         """Those that are switched on. A child's code stands for its parent's."""
         return self.deepest(given & self.shown)

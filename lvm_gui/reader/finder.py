@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from html import escape
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QListWidget, QListWidgetItem, QTextBrowser
 
@@ -57,7 +57,10 @@ class Finder(QFrame):
         self._prompt = label(role="heading", wrap=False)
         self.text = QLineEdit(placeholderText="A few letters of its name or definition")
         self.text.setAccessibleName("Find a category")
-        self.matches, self.definition = QListWidget(uniformItemSizes=True), QTextBrowser()
+        self.matches, self.definition = QListWidget(), QTextBrowser()
+        self.matches.setIconSize(QSize(16, 16))
+        self.definition.document().setDocumentMargin(7)
+        self.matches.setUniformItemSizes(True)
         self.matches.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         cancel = button("Cancel", self.dismiss, "link")
         for part in self.matches, self.definition, cancel:
@@ -149,7 +152,7 @@ def _swatch(category: Category) -> QIcon:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.category(category))
-        painter.drawRoundedRect(7, 7, 18, 18, 5, 5)
+        painter.drawRoundedRect(5, 5, 22, 22, 6, 6)
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon

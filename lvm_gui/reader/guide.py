@@ -4,7 +4,7 @@ from html import escape
 
 from PySide6.QtWidgets import QTextBrowser
 
-from lvm_core.corpus.codebook import outline
+from lvm_core.corpus.codebook import Category, outline
 from lvm_gui.reader.coding import keys_of
 from lvm_gui.theme import theme
 from lvm_gui.workspace import Workspace
@@ -28,7 +28,12 @@ class CodebookGuide(QTextBrowser):
             f"<tr><td style='color:{theme.colours.muted}'>{keys.get(column, '')}</td>"
             f"<td style='padding-left:{5 + 18 * depth}px'>"
             f"<b style='color:{theme.ink(categories[column]).name()}'>{escape(categories[column].name)}</b>"
-            f"<div>{escape(categories[column].definition)}</div></td></tr>"
+            f"{_definition(categories[column])}</td></tr>"
             for column, depth in outline(categories)
         ]
         self.setHtml(f"<table cellpadding='5'>{''.join(lines)}</table>")
+
+
+def _definition(category: Category) -> str:
+    """Nothing where it only repeats the name."""
+    return "" if category.definition in category.name else f"<div>{escape(category.definition)}</div>"

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPointF, QRectF, QSize, QStringListModel, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -79,6 +79,14 @@ class Legend(QListView):
         else:
             super().keyPressEvent(event)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._of_screen and not self.columns:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.colours.human))
+                text = f"Of the {len(self.key.categories)} categories, those that are on screen appear here."
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -98,7 +106,7 @@ class Legend(QListView):
         self.columns = [c for c, _ in outline(key.categories) if c in self._on_screen or not self._of_screen]
         self.scale = 0.9 if len(key.tags) >= _SMALLER_FROM else 1.0
         prefixes = {column: f"[{own}] " for column, own in keys.items()}
-        names = [prefixes.get(c, "") + " ".join(key.categories[c].name.split()) for c in self.columns]
+        names = [prefixes.get(c, "") + key.name_beside_tag(c) for c in self.columns]
         if names != self._names.stringList():
             self._names.setStringList(names)
         self._fit()
@@ -132,7 +140,7 @@ class _Entry(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         scale = self._legend.scale
         metrics, chip = QFontMetrics(theme.font(scale)), chip_size(scale)
-        name = metrics.horizontalAdvance(_shortened(index.data(), metrics))
+        name = metrics.horizontalAdvance(self._name(index, metrics))
         return QSize(round(chip.width()) + name + 16, round(chip.height()) + 5)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -149,7 +157,7 @@ class _Entry(QStyledItemDelegate):
         font.setStrikeOut(not on)
         painter.setFont(font)
         painter.setPen(QColor(theme.colours.text if on else theme.colours.muted))
-        name = _shortened(index.data(), painter.fontMetrics())
+        name = self._name(index, painter.fontMetrics())
         painter.drawText(place.adjusted(chip.width() + 7, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)
         painter.restore()
 
@@ -171,6 +179,7 @@ class _Entry(QStyledItemDelegate):
         QToolTip.showText(event.globalPos(), tooltip("\n".join(filter(None, lines))), view)
         return True
 
-
-def _shortened(name: str, metrics: QFontMetrics) -> str:
-    return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, _LONGEST_NAME * metrics.height())
+    def _name(self, index: Index, metrics: QFontMetrics) -> str:
+        """Names such as "Security: personal" differ at their end, but long titles tell most at the start."""
+        mode = Qt.TextElideMode.ElideRight if self._legend.key.is_large else Qt.TextElideMode.ElideMiddle
+        return metrics.elidedText(index.data(), mode, _LONGEST_NAME * metrics.height())

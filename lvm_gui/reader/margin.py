@@ -13,7 +13,7 @@ from lvm_core.arrays import MISSING, NO, YES, Codes, Ints
 from lvm_core.corpus.coding import no_codes
 from lvm_gui.reader.colour_key import ColourKey
 from lvm_gui.theme import theme
-from lvm_gui.widgets.chips import chip_size, draw_chip, draw_named_chip
+from lvm_gui.widgets.chips import chip_size, draw_chip, draw_named_chip, name_font
 from lvm_gui.wording import short_name
 from lvm_gui.workspace import Workspace
 
@@ -54,10 +54,13 @@ class Margin:
         self._across = int(np.clip(available // step, 1, 3 if lanes == 1 else 2))
         self._named = key.is_large and available >= _NAMED_WIDTHS[0] * zoom
         if self._named:
-            longest = max((category.name for category in key.categories), key=len)
-            needed = QFontMetrics(theme.font(0.85 * zoom)).horizontalAdvance(longest) + 16
-            width = min(available, _NAMED_WIDTHS[1] * zoom, max(needed, 2 * step))
-            self._across, self._chip = 1, QSizeF(width, self._chip.height())
+            longest, metrics = max((c.name for c in key.categories), key=len), QFontMetrics(name_font(zoom))
+            needed = max(metrics.horizontalAdvance(longest) + 16, 2 * step)
+            width = min(available, _NAMED_WIDTHS[1] * zoom, needed)
+            self._across, self._chip = (
+                1,
+                QSizeF(width, self._chip.height() + metrics.height() * (needed > width)),
+            )
         self._lane_width = self._across * (self._chip.width() + _GAP) + 8
         self.width = _GUTTER + lanes * self._lane_width if lanes else 0.0
 
@@ -99,7 +102,7 @@ class Margin:
         if disputed.any():
             painter.setPen(QColor(theme.colours.bad))
             painter.drawText(
-                QRectF(0, 0, _GUTTER - 2, self._chip.height()), Qt.AlignmentFlag.AlignCenter, "≠"
+                QRectF(0, 0, _GUTTER - 2, chip_size(self._zoom).height()), Qt.AlignmentFlag.AlignCenter, "≠"
             )
 
     def draw_names(self, painter: QPainter, height: float) -> None:

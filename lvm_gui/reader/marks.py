@@ -1,12 +1,14 @@
 """Work out the highlights and phrases of the units on screen, in the background, and remember them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from lvm_core.arrays import Ints, Mask
+from lvm_core.attributes.choices import Choices
+from lvm_core.attributes.labels import Label
 from lvm_core.attributes.selector import Selector
 from lvm_core.corpus.units import Span
 from lvm_core.models.explanation import Explanation, Triggers
@@ -87,12 +89,12 @@ class Marks(QObject):
             self._triggers.follow(source, lambda rows, progress: _triggers_by_row(results, rows, progress))
         else:
             self._triggers.follow(None, None)
-        selector = workspace.phrase_selector
+        labeller = PhraseLabeller.of(workspace)
 
         def phrases(rows: Ints, progress: Progress) -> dict[int, list[PhraseMark]]:
-            return dict(zip(rows.tolist(), phrases_in(units.texts_of(rows), selector, progress), strict=True))
+            return dict(zip(rows.tolist(), labeller.marks(units.texts_of(rows), progress), strict=True))
 
-        self._phrases.follow((units, selector), phrases)
+        self._phrases.follow((units, labeller), phrases)
 
     def want(self, rows: Ints) -> None:
         if self._workspace.visible_results:
@@ -136,15 +138,29 @@ def possible_triggers(explanation: Explanation) -> Triggers:
     return explanation.triggers(np.ones((len(explanation.texts), explanation.probability.shape[1]), bool))
 
 
-def phrases_in(texts: Sequence[str], selector: Selector | None, progress: Progress) -> list[list[PhraseMark]]:
-    from lvm_core.attributes.labelling import label_phrases
+class PhraseLabeller(NamedTuple):
+    """All that the phrases' labels depend on."""
 
-    marks: list[list[PhraseMark]] = [[] for _ in texts]
-    for found in label_phrases(texts, selector, progress):
-        if found.attributes:
-            caption = ", ".join(found.attributes).replace("_", " ")
-            marks[found.sentence].append(PhraseMark(found.adjective_span, found.noun_span, caption))
-    return marks
+    selector: Selector | None
+    choices: Choices
+    labels: tuple[Label, ...]
+
+    @classmethod
+    def of(cls, workspace: Workspace) -> "PhraseLabeller":
+        project = workspace.project
+        return cls(workspace.phrase_selector, project.attribute_choices, project.phrase_labels)
+
+    def marks(self, texts: Sequence[str], progress: Progress) -> list[list[PhraseMark]]:
+        from lvm_core.attributes.labelling import label_phrases
+        from lvm_core.attributes.prepared import prepare
+
+        selector = self.selector or prepare(self.choices, self.labels, progress=progress).selector
+        marks: list[list[PhraseMark]] = [[] for _ in texts]
+        for found in label_phrases(texts, selector, progress):
+            if found.attributes:
+                caption = ", ".join(found.attributes).replace("_", " ")
+                marks[found.sentence].append(PhraseMark(found.adjective_span, found.noun_span, caption))
+        return marks
 
 
 def _triggers_by_row(results: Results, rows: Ints, progress: Progress) -> dict[int, Triggers]:

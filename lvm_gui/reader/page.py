@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout
 
 from lvm_core.arrays import YES, Codes, Ints
 from lvm_core.corpus.units import Span, Unit
-from lvm_core.text.languages import is_right_to_left
 from lvm_gui.reader.flow import LEFT_OUT, Flow
 from lvm_gui.reader.highlights import Highlight, MarkedText, draw_highlights, draw_phrases
 from lvm_gui.reader.margin import Margin
 from lvm_gui.reader.marks import Marks
 from lvm_gui.reader.notes import Kind, Note, Notes, shortened
-from lvm_gui.reader.offsets import qt_position
 from lvm_gui.reader.passages import Underline, draw_underlines, room_for, underlines_in
+from lvm_gui.reader.typesetting import as_lines, as_one_line, typeset
 from lvm_gui.theme import theme
 from lvm_gui.workspace import Stretch, Workspace
 
@@ -27,9 +26,6 @@ _LABELS = 74
 _MARGIN_SHARE, _LARGE_MARGIN_SHARE = 0.38, 0.44
 _KEPT_BLOCKS = 300
 _NOTE_LINES = {Kind.CAPTION: 1.0, Kind.NEIGHBOUR: 9.0, Kind.MEMO: 3.0}
-_LINE_BREAK = "\u2028"
-_AS_SPACES = str.maketrans(dict.fromkeys("\r\n\t\v\f\x85\u2028\u2029", " "))
-_AS_LINES = {**_AS_SPACES, **str.maketrans(dict.fromkeys("\n\u2028\u2029", _LINE_BREAK))}
 
 
 class PlacedNote(NamedTuple):
@@ -163,36 +159,32 @@ class Page:
         placed.layout.draw(painter, placed.place.topLeft())
 
     def _lay_out(self, number: int) -> Block:
-        flow, row = self._flow, int(self._flow.row[number])
+        flow, row, labels = self._flow, int(self._flow.row[number]), self._notes.labels(number)
         stretch, unit_start = flow.stretch(number), int(flow.start[number])
         first, last = stretch.start == unit_start, stretch.end == flow.end[number]
-        document = self._corpus.units.documents[stretch.document]
-        text, labels = document.text[stretch.start : stretch.end], self._notes.labels(number)
         codes = self.margin.codes(row) if row != LEFT_OUT else self.margin.no_codes
         underlines = self._underlines(row, codes, (stretch.start - unit_start, stretch.end - unit_start))
-        leading = self._leading + round(room_for(underlines, self._zoom))
-        muted = [
-            (a - stretch.start, b - stretch.start)
-            for a, b in document.left_out
-            if a < stretch.end and b > stretch.start
-        ]
-        lines = text.translate(_AS_SPACES if self._corpus.unit == Unit.SENTENCE else _AS_LINES)
-        layout, height = _wrap(lines.rstrip(), self._font, self._measure, leading, muted)
         gap, notes = self._gap_before(number, bool(labels[0])), list[PlacedNote]()
-        top = self._place_notes(self._notes.above(number), gap + 4, notes) - 4 + 9 * self._zoom
-        height = max(
-            height + leading - self._leading,
-            first * self.margin.height(codes),
-            all(labels) * 1.8 * self._note_height,
-        )
+        top = round(self._place_notes(self._notes.above(number), gap + 4, notes) - 4 + 9 * self._zoom)
+        marked, height = self._set_text(stretch, stretch.start - unit_start, underlines, top)
+        height = max(height, first * self.margin.height(codes), all(labels) * 1.8 * self._note_height)
         bottom = top + height + max(6, self._leading - 4 * self._zoom)
         bottom = self._place_notes(self._notes.below(number), bottom, notes) - (0 if last else 8 * self._zoom)
         frame = QRectF(self._left - 12, gap, self._measure + self.margin.width + 20, round(bottom - gap))
-        marked = MarkedText(
-            text, layout, QPointF(self._left, round(top)), self._zoom, stretch.start - unit_start
-        )
-        beside = QPointF(self.margin_left, round(top) + 3)
+        beside = QPointF(self.margin_left, top + 3)
         return Block(row, stretch, marked, codes, underlines, notes, labels, frame, beside, first, last)
+
+    def _set_text(
+        self, stretch: Stretch, first: int, underlines: Sequence[Underline], top: int
+    ) -> tuple[MarkedText, float]:
+        """With its height. `first` is where the stretch begins within its unit."""
+        (number, start, end), units = stretch, self._corpus.units
+        text, left_out = units.documents[number].text[start:end], units.documents[number].left_out
+        muted = [(a - start, b - start) for a, b in left_out if a < end and b > start]
+        rooms = {(u.start - first, u.end - first): room_for(u, self._zoom) for u in underlines}
+        lines = as_lines(text) if units.unit != Unit.SENTENCE else as_one_line(text)
+        layout, height = typeset(lines.rstrip(), self._font, self._measure, self._leading, muted, rooms)
+        return MarkedText(text, layout, QPointF(self._left, top), self._zoom, first), height
 
     def _underlines(self, row: int, codes: Codes, span: Span) -> list[Underline]:
         coders = [coder for coder, own in zip(self.margin.coders, codes, strict=False) if (own == YES).any()]
@@ -207,7 +199,7 @@ class Page:
             text = QFontMetricsF(font).elidedText(
                 shortened(note.text, 900), Qt.TextElideMode.ElideRight, room
             )
-            layout, height = _wrap(text, font, self._measure, 0)
+            layout, height = typeset(text, font, self._measure, 0)
             padding = 3 * (note.kind == Kind.MEMO)
             placed.append(PlacedNote(note, layout, QRectF(self._left, top + padding, self._measure, height)))
             top += height + 2 + 3 * padding
@@ -227,39 +219,3 @@ class Page:
         if self._corpus.unit != Unit.SENTENCE or new_speaker:
             return round(0.25 * line)
         return round(line) * ("\n" in text[flow.end[number - 1] : start])
-
-
-def _wrap(
-    text: str, font: QFont, width: float, leading: float, muted: Sequence[Span] = ()
-) -> tuple[QTextLayout, float]:
-    """With its height. Half a line stands between paragraphs, however many empty lines the text has."""
-    layout, option = QTextLayout(text, font), QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    rightwards = not is_right_to_left(text)
-    option.setTextDirection(Qt.LayoutDirection.LeftToRight if rightwards else Qt.LayoutDirection.RightToLeft)
-    side = Qt.AlignmentFlag.AlignLeft if rightwards else Qt.AlignmentFlag.AlignRight
-    option.setAlignment(side | Qt.AlignmentFlag.AlignAbsolute)
-    layout.setTextOption(option)
-    layout.setFormats([_muted(text, *span) for span in muted])
-    layout.setCacheEnabled(True)
-    layout.beginLayout()
-    top, encoded = 0.0, text.encode("utf-16-le", "surrogatepass")
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        line.setPosition(QPointF(0, top))
-        own = encoded[2 * line.textStart() :][: 2 * line.textLength()].decode("utf-16-le", "replace")
-        if own.strip() or not top:
-            top += round(line.height() * (1.5 if own.endswith(_LINE_BREAK) else 1)) + leading
-    layout.endLayout()
-    return layout, top - leading
-
-
-def _muted(text: str, start: int, end: int) -> QTextLayout.FormatRange:
-    found = QTextLayout.FormatRange()
-    found.start = qt_position(text, max(start, 0))
-    found.length = qt_position(text, end) - found.start
-    style = QTextCharFormat()
-    style.setForeground(QColor(theme.colours.human))
-    style.setFontItalic(True)
-    found.format = style
-    return found

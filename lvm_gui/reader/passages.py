@@ -59,24 +59,24 @@ def underlines_in(
     return found
 
 
-def room_for(underlines: Sequence[Underline], zoom: float) -> float:
-    """Between two lines, beyond what they have anyway."""
-    return max((zoom * (10 + _LEVEL * underline.level) for underline in underlines), default=0)
+def room_for(underline: Underline, zoom: float) -> float:
+    """Below its lines, beyond what they have anyway."""
+    return zoom * (9 + _LEVEL * underline.level)
 
 
 def draw_underlines(painter: QPainter, marked: MarkedText, underlines: Sequence[Underline]) -> None:
     zoom, font = marked.zoom, theme.font(0.68 * marked.zoom, bold=True)
     metrics, taken = QFontMetricsF(font), QPointF()
-    lowest = max((underline.level for underline in underlines), default=0)
+    placed = [(underline, marked.boxes(underline.start, underline.end)) for underline in sorted(underlines)]
     painter.save()
     painter.setFont(font)
-    for underline in sorted(underlines):
-        boxes = marked.boxes(underline.start, underline.end)
+    for underline, boxes in placed:
         painter.setPen(QPen(theme.category(underline.category), 2.4 * zoom, c=Qt.PenCapStyle.RoundCap))
         drop = QPointF(0, zoom * (0.5 + _LEVEL * underline.level))
         for box in boxes:
             painter.drawLine(box.bottomLeft() + drop, box.bottomRight() + drop)
         if boxes and underline.start >= marked.first:
+            lowest = max(other.level for other, own in placed if any(b.y() == boxes[0].y() for b in own))
             place = boxes[0].bottomLeft() + QPointF(0, zoom * (1 + _LEVEL * lowest) + metrics.ascent())
             if place.y() == taken.y():
                 place.setX(max(place.x(), taken.x()))

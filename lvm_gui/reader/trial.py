@@ -9,7 +9,7 @@ from lvm_core.models.explanation import Explanation
 from lvm_core.progress import Progress
 from lvm_gui.reader.colour_key import ColourKey
 from lvm_gui.reader.highlights import Highlight, MarkedText, PhraseMark, draw_highlights, draw_phrases
-from lvm_gui.reader.marks import highlights_of, phrases_in, possible_triggers
+from lvm_gui.reader.marks import PhraseLabeller, highlights_of, possible_triggers
 from lvm_gui.theme import theme
 from lvm_gui.widgets.basics import ShortLabel, column, label, row, with_role
 from lvm_gui.workspace import Workspace
@@ -37,7 +37,7 @@ class Trial(QFrame):
     def _explain(self) -> None:
         workspace, text = self._workspace, self.editor.text
         results, with_phrases = workspace.visible_results, workspace.labels_phrases
-        selector = workspace.phrase_selector
+        labeller = PhraseLabeller.of(workspace)
         if not text.strip():
             workspace.tasks.cancel(self)
             self._show(text, None, [])
@@ -45,7 +45,7 @@ class Trial(QFrame):
 
         def work(progress: Progress) -> tuple[Explanation | None, list[PhraseMark]]:
             explanation = results.explain([text], None, progress) if results else None
-            return explanation, phrases_in([text], selector, progress)[0] if with_phrases else []
+            return explanation, labeller.marks([text], progress)[0] if with_phrases else []
 
         workspace.tasks.start(work, lambda found: self._show(text, *found), key=self, owner=self)
 

@@ -19,6 +19,7 @@ class Gauge(NamedTuple):
     column: int
     category: Category
     tag: str
+    name: str
     probability: float
     threshold: float
     given: bool
@@ -76,7 +77,7 @@ class Gauges(QWidget):
         painter.drawLine(QPointF(tick, middle - 6), QPointF(tick, middle + 6))
         painter.setPen(QColor(colours.text if given else colours.muted))
         room = int(track.left() - chip.right() - 14)
-        name = self.fontMetrics().elidedText(gauge.category.name, Qt.TextElideMode.ElideRight, room)
+        name = self.fontMetrics().elidedText(gauge.name, Qt.TextElideMode.ElideRight, room)
         painter.drawText(place.adjusted(chip.right() + 7, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.drawText(place.adjusted(0, 0, -6, 0), right, f"{gauge.probability:.0%}")

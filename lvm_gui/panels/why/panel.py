@@ -1,5 +1,6 @@
 """For the selected unit and category: the probability, and each word's part in it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ from lvm_gui.workspace import Workspace
 
 _GAUGES = 6
 _FIRST_WORDS = 5
+_VISIBLE = 0.0005
+"""Less would be shown as 0.0%."""
 _MOST_WORDS = 60
 _NEW_WORDS = 8
 _REVIEW = "Answer yes or no to this category’s likeliest uncoded text: the fast way to find examples."
@@ -125,13 +128,19 @@ class WhyPanel(Panel):
         chosen: int = next((c for c in ranked if c == self.workspace.column), ranked[0])
         count = int(np.clip(given.sum(), _GAUGES, 2 * _GAUGES))
         shown = ranked[:count] if chosen in ranked[:count] else [*ranked[:count], chosen]
-        self.gauges.show_gauges(
-            [
-                Gauge(c, key.categories[c], key.tags[c], float(probabilities[c]), thresholds[c], given[c])
-                for c in shown
-            ],
-            chosen,
-        )
+        gauges = [
+            Gauge(
+                c,
+                key.categories[c],
+                key.tags[c],
+                key.name_beside_tag(c),
+                probabilities[c],
+                thresholds[c],
+                given[c],
+            )
+            for c in shown
+        ]
+        self.gauges.show_gauges(gauges, chosen)
         self.category.offer_categories(results.categories, results.known)
         self.category.choose(chosen)
         self.verdict.setText(
@@ -158,12 +167,14 @@ class WhyPanel(Panel):
         self._show_words(case, chosen)
 
     def _show_words(self, case: Case, chosen: int) -> None:
-        order = reasons.ranked_words(case.explanation, chosen)
-        self._order = order[: _MOST_WORDS if self._all_words else _FIRST_WORDS]
-        table, category = (
-            reasons.words_table(case.explanation, chosen, self._order, case.results.corpus.unit_name),
-            case.results.categories[chosen],
-        )
+        explanation, category = case.explanation, case.results.categories[chosen]
+        order = reasons.ranked_words(explanation, chosen)
+        speaking = np.maximum(explanation.probability, explanation.alone)[:, chosen] >= _VISIBLE
+        count = int(np.clip(speaking.sum(), 2, _FIRST_WORDS))
+        self._order = order[: _MOST_WORDS if self._all_words else count]
+        if explanation.defined is not None and explanation.defined[:, chosen].max(initial=0) < _VISIBLE:
+            explanation = replace(explanation, defined=None)  # No column of zeros.
+        table = reasons.words_table(explanation, chosen, self._order, case.results.corpus.unit_name)
 
         def shade(number: int, field: int) -> QColor | None:
             value = table.rows[number][field].value
@@ -175,7 +186,7 @@ class WhyPanel(Panel):
             f"All {len(order)} words" if len(order) <= _MOST_WORDS else f"The {_MOST_WORDS} strongest words"
         )
         self._more.setText("Fewer words" if self._all_words else more)
-        self._more.setVisible(len(order) > _FIRST_WORDS)
+        self._more.setVisible(len(order) > count)
         self.lesson.setVisible(len(order) > 0 and case.results.run.revision is not None)
         if len(order):
             self._teach(int(order[0]))
