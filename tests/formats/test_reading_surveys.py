@@ -85,3 +85,14 @@ def test_an_export_keeps_whatever_variables_it_has(read):
     export = "\ufeffid,document,email,ResponseId,coder,text,Q1\n1,d,a@example.org,R_1,Ann,One,1\n"
     corpus = read(export).corpus
     assert (list(corpus.variables), corpus.categories[0].name) == (["email", "ResponseId"], "Q1")
+
+
+def test_short_answers_count_where_the_program_calls_the_question_open(read):
+    table = "Respondent ID,Do you own a car?,Anything else?\n,Response,Open-Ended Response\n"
+    corpus = read(table + "11,Yes,no\n12,No,Better buses\n13,No,no\n").corpus
+    assert (corpus.units.texts, corpus.categories) == (["no", "Better buses", "no"], ())
+
+
+def test_beside_documents_an_answer_stays_whole(read, save):
+    corpus = read(save("a.txt", "Go. Stay."), "answer,a\nPay. Rest.,1\n").corpus
+    assert corpus.units.texts == ["Go.", "Stay.", "Pay. Rest."]

@@ -12,7 +12,6 @@ from lvm_core.exporting.per_document import per_document_writer
 
 CODED = """id,document,age,page,coder,text,à la fois: 1,p:à la fois: 1
 1,ann,30,1,Eve,One,0,
-1,ann,30,1,model:m,One,1,0.9
 2,ann,30,2,model:m,Two,1,0.6
 3,007,,1,Eve,Three,0,
 4,cy,41,1,Eve,Four,0,
@@ -89,3 +88,14 @@ def test_a_workbook_keeps_the_tree(read, save, tmp_path):
     corpus = read("text,care,fair\nOne,1,0\nTwo,0,1\n", codebook=book).corpus
     write_corpus(tmp_path / "out.xlsx", corpus)
     assert read(tmp_path / "out.xlsx").corpus.categories == corpus.categories
+
+
+def test_a_share_is_corrected_by_the_hand_codes(read, tmp_path):
+    """The model says yes to half of everything, where the coder finds a quarter."""
+    rows = [f"{n},{'ab'[n >= 400]},model:m,Text {n},{n % 2}\n" for n in range(800)]
+    rows += [f"{n},a,Eve,Text {n},{int(n % 4 == 1)}\n" for n in range(400)]
+    with per_document_writer(tmp_path / "out.csv") as write:
+        write(read("id,document,coder,text,c\n" + "".join(rows)).corpus)
+    frame = pd.read_csv(tmp_path / "out.csv")
+    assert frame["count:c"].tolist() == [100, 200]
+    assert frame["share:c"].tolist() == pytest.approx([0.25, 0.25], abs=0.01)

@@ -90,24 +90,9 @@ def _names(given: Sequence[str] | None) -> tuple[str, ...]:
     return tuple(name for names in lists for name in names if name.strip())
 
 
-CategoriesOption = Annotated[list[str] | None, typer.Option("--categories", metavar="A,B")]
-VariablesOption = Annotated[list[str] | None, typer.Option("--variables", metavar="A,B")]
-TextOption = Annotated[str | None, typer.Option("--text", metavar="COLUMN")]
-LanguageOption = Annotated[str | None, typer.Option("--language", metavar="CODE")]
 EncodingOption = Annotated[
     str | None, typer.Option("--encoding", metavar="NAME", help=_OPTIONS["encoding"][2])
 ]
-
-
-def import_options(
-    categories: Sequence[str] | None = None,
-    variables: Sequence[str] | None = None,
-    encoding: str | None = None,
-    language: str | None = None,
-    text: str | None = None,
-) -> ImportOptions:
-    texts = (text,) if text else ()
-    return ImportOptions(_names(categories), _names(variables), texts, encoding=encoding, language=language)
 
 
 def import_inputs(paths: Sequence[Path], options: ImportOptions) -> Imported:

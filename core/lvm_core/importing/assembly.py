@@ -132,7 +132,7 @@ class Assembly:
         summary.read += [
             f"  {c.name}: {table.wordings[c.name]}"
             for c in plan.columns(Role.TEXT)
-            if table.wordings.get(c.name)
+            if table.wordings.get(c.name, "") not in ("", c.name)
         ]
         summary.remarks += encoding_remark(table.name, table.encoding) if table.encoding else []
         summary.sources.append(table.name)

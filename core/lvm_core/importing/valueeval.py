@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import ssl
 import urllib.request
 from dataclasses import replace
 from http.client import HTTPException
@@ -51,9 +52,16 @@ def fetch_valueeval(progress: Progress = SILENT, address: str = ADDRESS) -> Impo
 
 
 def _download(url: str, path: Path, progress: Progress) -> None:
+    import truststore
+
     progress(0, f"Downloading {path.name}")
+    # Some Pythons have no root certificates of their own.
+    trusting = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        with urllib.request.urlopen(url, timeout=_PATIENCE) as response, path.open("wb") as file:
+        with (
+            urllib.request.urlopen(url, timeout=_PATIENCE, context=trusting) as response,
+            path.open("wb") as file,
+        ):
             while file.tell() <= _LARGEST_FILE and (data := response.read1(1 << 16)):
                 file.write(data)
                 progress(min(1, file.tell() / MEGABYTE))

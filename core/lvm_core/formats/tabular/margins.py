@@ -31,6 +31,8 @@ class Header(NamedTuple):
     """The position of the first row of data."""
     wordings: list[str]
     """A survey's questions, where they stand below the headings."""
+    open_questions: list[str]
+    """The headings under which the survey's program says that people typed."""
 
 
 def find_header(rows: Sequence[Cells], expected: Collection[str]) -> Header:
@@ -41,10 +43,15 @@ def find_header(rows: Sequence[Cells], expected: Collection[str]) -> Header:
         wordings = headings.copy() if _OPEN_QUESTION in below else []
         for number in _spanned(headings, below):
             headings[number] = below[number]
-        return Header(headings, start, stop + 1, wordings)
+        typed = [heading for heading, cell in zip(headings, below, strict=False) if cell == _OPEN_QUESTION]
+        return Header(headings, start, stop + 1, wordings, typed)
     extra = _qualtrics_rows(headings, rows[stop : stop + 2])
     is_worded = extra and not rows[stop][0].lstrip().startswith(_IMPORT_ID)
-    return Header(headings, start, stop + extra, _spaced(rows[stop]) if is_worded else [])
+    ids = rows[stop + extra - 1] if extra else ()
+    typed = [
+        heading for heading, cell in zip(headings, ids, strict=False) if re.search(r'QID\d+_TEXT"', cell)
+    ]
+    return Header(headings, start, stop + extra, _spaced(rows[stop]) if is_worded else [], typed)
 
 
 def _spaced(cells: Cells) -> list[str]:
@@ -53,6 +60,8 @@ def _spaced(cells: Cells) -> list[str]:
 
 def _header_position(rows: Sequence[Cells], expected: Collection[str]) -> int:
     """A row with an expected heading that is about as wide as the table, or else the first full row."""
+    if below := [number for number, row in enumerate(rows) if number and _OPEN_QUESTION in row]:
+        return below[0] - 1
     widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
     enough = max(Counter(reversed(widths)).most_common(1)[0][0], 0.7 * max(widths))
     known = [len({heading_key(cell) for cell in row if len(cell) < 100} & {*expected}) for row in rows]

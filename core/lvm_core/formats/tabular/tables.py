@@ -46,6 +46,7 @@ class SourceTable:
     """By heading: a survey's questions, or the labels of a statistical file's variables."""
     untrimmed: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     """By heading and line: the texts that had spaces around them, which a passage's offsets count."""
+    open_questions: Collection[str] = ()
     has_siblings: bool = False
     """It is one of several sheets, and may hold no more than notes."""
     is_aside: bool = False
@@ -122,7 +123,7 @@ def _table_of(sheet: Sheet, expected: Collection[str]) -> SourceTable | None:
     if not top:
         return None
     searched = top if top[0][0] else top[:1]  # A row numbered 0 holds the names of a file's fields.
-    header, start, stop, questions = find_header([cells for _, cells in searched], expected)
+    header, start, stop, questions, typed = find_header([cells for _, cells in searched], expected)
     wordings = sheet.wordings or dict(zip(sheet.tidy(header), questions, strict=False))
     if len(header) > MAX_COLUMNS:
         raise InputError(
@@ -154,6 +155,7 @@ def _table_of(sheet: Sheet, expected: Collection[str]) -> SourceTable | None:
         skipped,
         wordings,
         untrimmed,
+        typed,
     )
     return table.without(repeated_headers(columns), "repeating the header")
 

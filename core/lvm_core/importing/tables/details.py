@@ -108,7 +108,8 @@ def _differing(plan: TablePlan, column: Column, row: int, unit: str) -> Doubt:
         Role.ID: "tells the texts apart",
     }
     answers = [Answer(f"“{name}” {labels[role]}", f"{role}_column", [name]) for role in roles]
-    answers += [Answer(f"“{name}” names the codes", "code_list", [name])] * (not plan.has_codes)
+    lists = [own.name for own in plan.columns(Role.CODE_LIST)]
+    answers.append(Answer(f"“{name}” names codes", "code_list", [*lists, name]))
     answers.append(Answer(f"Leave “{name}” out", "ignore", [name]))
     answers.append(Answer("Keep each text's first value", "variables", [name]))
     cause = f"“{name}” was taken for a variable, but differs between the rows of “{unit}”."

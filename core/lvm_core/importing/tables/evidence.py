@@ -25,6 +25,8 @@ def doubts_about(plan: TablePlan, keeps_codes: bool) -> list[Doubt]:
     if not len(plan.table):
         return []
     doubts = [*_labels_in_first_row(plan)]
+    if doubts:  # That row would be evidence of everything else too.
+        plan = plan.without(np.arange(len(plan.table)) == 0, "")
     doubts += _json_in_cells(plan, keeps_codes)
     if keeps_codes:
         doubts += [*_odd_marks(plan), *_unseen_codes(plan), *_repeated_texts(plan)]

@@ -16,14 +16,15 @@ _WORTH_SPLITTING = 0.1
 
 
 def kinds_and_unit(
-    plans: Sequence[TablePlan], language: str, chosen: Unit | None, given: Unit | None
+    plans: Sequence[TablePlan], language: str, chosen: Unit | None, given: Unit | None, has_documents: bool
 ) -> tuple[list[Unit], Unit | None]:
     """Each table's kind of row, and the unit. `given` is that of a project, if the tables add to one.
 
     Unless the user has chosen a unit, a row stays one unit wherever it can.
     """
     guesses = [_guess(plan, language, chosen) for plan in plans]
-    unit = chosen or given or min((own for _, own in guesses), key=lambda own: own.level, default=None)
+    suited = [own for _, own in guesses] + [Unit.SENTENCE] * has_documents
+    unit = chosen or given or min(suited, key=lambda own: own.level, default=None)
     kinds = []
     for plan, (kind, own) in zip(plans, guesses, strict=True):
         # Rows are joined only where the table says what belongs together.

@@ -1,7 +1,7 @@
 """Guess what each column of a table is for."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -124,8 +124,8 @@ def about_question(heading: str, questions: Sequence[str]) -> tuple[str, str]:
     return "", heading
 
 
-def prose_columns(columns: Iterable[Column]) -> list[Column]:
-    """Those that read like people's own words: several words to a cell, and mostly different ones."""
+def prose_columns(columns: Iterable[Column], typed: Collection[str] = ()) -> list[Column]:
+    """Those with several words to a cell, and mostly different ones. Less proof is needed if `typed`."""
 
     def words(column: Column) -> float:
         sample = [value for value in column.values[:_SAMPLE] if value and value[0] not in "[{"]
@@ -135,7 +135,7 @@ def prose_columns(columns: Iterable[Column]) -> list[Column]:
     def is_varied(column: Column) -> bool:
         return len(column.values) > min(20, 0.5 * column.filled.sum())
 
-    return [column for column in columns if is_varied(column) and words(column) >= 3]
+    return [c for c in columns if (words(c) >= 1.5 if c.name in typed else is_varied(c) and words(c) >= 3)]
 
 
 def _take_by_heading(table: SourceTable, roles: dict[str, Role], role: Role, headings: Iterable[str]) -> None:
@@ -157,7 +157,7 @@ def _implied_roles(table: SourceTable, named: Mapping[str, Role]) -> dict[str, R
             for c in table.columns
             if c.name not in roles and not _is_listing(c) and not _is_private(c, table)
         ]
-        roles |= {column.name: Role.TEXT for column in prose_columns(free)}
+        roles |= {column.name: Role.TEXT for column in prose_columns(free, table.open_questions)}
     texts = [heading_key(name) for name, role in roles.items() if role == Role.TEXT]
     # ValueEval's arguments are grouped by what they argue for.
     if texts == ["premise"] and Role.DOCUMENT not in roles.values() and (topic := table.find("conclusion")):

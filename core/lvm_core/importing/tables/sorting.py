@@ -87,10 +87,7 @@ def add_tables(
     quoting = [plan for plan in plans if quotes_known_texts(plan, builder, parts, has_documents)]
     # Highlights may also lie in the texts of another table.
     plans = sorted((plan for plan in plans if plan not in quoting), key=are_highlights)
-    given = assembly.unit or (
-        Unit.SENTENCE if has_documents and not any(p.has_codes for p in plans) else None
-    )
-    kinds, assembly.unit = kinds_and_unit(plans, assembly.language, chosen, given)
+    kinds, assembly.unit = kinds_and_unit(plans, assembly.language, chosen, assembly.unit, has_documents)
     assembly.rows_are_units &= {*kinds, *[Unit.SENTENCE] * has_documents} <= {assembly.unit}
     for number, (plan, kind) in enumerate(zip(plans, kinds, strict=True)):
         follows_texts = are_highlights(plan) and not are_highlights(plans[0])
