@@ -386,8 +386,8 @@ class Workspace(QObject):
     def _place_after(self, old: Units) -> tuple[int, int | None]:
         """The first document that was added, or else the same text as before, or the nearest that is left."""
         units = self.corpus.units
-        known = {document.origin or document.name: number for number, document in enumerate(old.documents)}
-        sources = [known.get(document.origin or document.name) for document in units.documents]
+        known = {document.first_name: number for number, document in enumerate(old.documents)}
+        sources = [known.get(document.first_name) for document in units.documents]
         if None in sources:
             return sources.index(None), None
         document, offset = self.document, 0

@@ -21,7 +21,7 @@ for package in PACKAGES:
         elif file.is_file() and "__pycache__" not in inner.parts:
             data.append((file, inner.parent))
 data += copy_metadata("lvm-explorer", recursive=True)  # For their licences, and the versions in the methods.
-for library in "chardet", "py3langid", "stopwordsiso", "textblob":
+for library in "chardet", "py3langid", "textblob":
     data += collect_data_files(library, include_py_files=library == "textblob")
 
 analysis = Analysis(

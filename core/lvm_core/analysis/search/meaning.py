@@ -8,6 +8,7 @@ import numpy as np
 
 from lvm_core.arrays import Floats, Ints, Mask
 from lvm_core.corpus.units import Units
+from lvm_core.encoder.cache import unstored
 from lvm_core.encoder.encoder import load_encoder
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
@@ -41,7 +42,8 @@ def search_meaning(
         if units not in _vectors or _vectors[units][0] != encoder:
             _vectors[units] = encoder, network.sentences(units.texts, progress)
         vectors = _vectors[units][1]
-    similarities = vectors @ network.embed([idea])[0]
+    with unstored():  # It may quote a document, and a final deletion could not find it.
+        similarities = vectors @ network.embed([idea])[0]
     rows = np.arange(len(units)) if among is None else np.flatnonzero(among)
     rows = rows[np.argsort(-similarities[rows], kind="stable")[:count]]
     return Similar(rows, similarities[rows])
