@@ -52,6 +52,12 @@ def test_the_codebooks_words_are_prior_counts():
     np.testing.assert_allclose(explanation.defined, expected)
 
 
+def test_an_example_word_counts_however_common_it_is():
+    categories = (Category(0, "0", examples=("money", "profits", "freedom")),)
+    model = train(TEXTS, np.full((len(TEXTS), 1), MISSING, np.int8), GROUPS, categories, LVM)
+    assert (model.predict(TEXTS)[:, 0] == CODES[:, :2].any(axis=1)).all()
+
+
 def test_codes_outweigh_a_misleading_definition():
     misleading = (replace(CATEGORIES[0], examples=("river", "freedom")), *CATEGORIES[1:])
     model = train(TEXTS, CODES, GROUPS, misleading, LVM)

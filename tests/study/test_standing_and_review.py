@@ -5,9 +5,10 @@ import pytest
 
 from lvm_core.analysis.imitation import imitate
 from lvm_core.arrays import MISSING, YES
-from lvm_core.corpus.coding import Coding
+from lvm_core.corpus.coding import Coding, is_model
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.folds import NO_FOLD
+from lvm_core.importing.corpus import read_corpus
 from lvm_core.study.blinding import Answer
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
@@ -154,3 +155,9 @@ def test_imitation_finds_the_word_that_a_program_overrates_and_the_one_it_misses
         ["market"],
     ]
     assert found.stronger[0][0].rows.tolist() == np.flatnonzero(has("bridge")).tolist()
+
+
+def test_imitation_finds_words_in_whole_articles(shared_data):
+    corpus = read_corpus([shared_data / "climate-frames" / name for name in ("coding.csv", "llm.csv")]).corpus
+    corpus = replace(corpus, categories=corpus.categories[:2])
+    assert all(imitate(Project(corpus), next(filter(is_model, corpus.codings))).strongest)

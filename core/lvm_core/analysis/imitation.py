@@ -19,7 +19,8 @@ from lvm_core.study.project import Project
 
 LISTED = 15
 MIN_USES = 3
-CLEAR_GAP = 0.15
+CLEAR_GAP = 0.2
+"""As a share of the category's strongest word, since in a long unit every word is weak."""
 
 
 class Response(NamedTuple):
@@ -63,6 +64,8 @@ def imitate(project: Project, coder: str, progress: Progress = SILENT) -> Imitat
     ours = _strengths(_coded_as(corpus, theirs), settings, index, rows, progress.between(0.6, 0.8))
     human = _strengths(_coded_as(corpus, humans), settings, index, rows, progress.between(0.8, 1))
 
+    floors = CLEAR_GAP * np.nan_to_num(np.fmax(ours, human)).max(axis=0, initial=1e-9)
+
     def ranked(merits: Floats) -> list[list[Response]]:
         best = np.argsort(-merits, axis=0, kind="stable")[:LISTED].T.tolist()
         return [
@@ -74,7 +77,7 @@ def imitate(project: Project, coder: str, progress: Progress = SILENT) -> Imitat
                     index.rows_with(word),
                 )
                 for word in places
-                if merits[word, column] >= CLEAR_GAP
+                if merits[word, column] >= floors[column]
             ]
             for column, places in enumerate(best)
         ]

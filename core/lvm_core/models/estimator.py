@@ -1,6 +1,6 @@
 """The word models as a scikit-learn estimator over raw texts."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, overload
 
@@ -9,11 +9,19 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints
-from lvm_core.corpus.codebook import Category, Codebook, codebook_of, match_by_name, outline, parent_columns
+from lvm_core.arrays import NO, YES, Floats, Ints
 from lvm_core.corpus.coding import widened
 from lvm_core.encoder.files import download
 from lvm_core.errors import InputError
+from lvm_core.models.arguments import (
+    Definitions,
+    as_categories,
+    as_codes,
+    as_numbers,
+    as_texts,
+    index_of,
+    with_ancestors,
+)
 from lvm_core.models.catalogue import DEFAULT, KINDS, WORD_MODELS, for_language, kind_of
 from lvm_core.models.explained import ExplainedSentence, Trigger, explained_sentences
 from lvm_core.models.model import Model
@@ -24,8 +32,6 @@ from lvm_core.text.words import normalise
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Definitions = Mapping[str, str] | Sequence[Category]
 
 
 class LatentValueModel(ClassifierMixin, BaseEstimator):
@@ -81,17 +87,17 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
         With `definitions`, it may be None. `groups` names each text's document, so that thresholds are
         chosen on whole documents held out.
         """
-        texts = _as_texts(texts)
+        texts = as_texts(texts)
         settings = for_language(self._settings(), language_code(self.language), texts)
-        codes = np.zeros((len(texts), 0), np.int8) if labels is None else _as_codes(labels)
-        numbers = np.arange(len(texts)) if groups is None else _as_numbers(groups)
+        codes = np.zeros((len(texts), 0), np.int8) if labels is None else as_codes(labels)
+        numbers = np.arange(len(texts)) if groups is None else as_numbers(groups)
         for name, count in ("rows of labels", len(codes)), ("groups", len(numbers)):
             if count != len(texts):
                 raise InputError(f"There are {len(texts)} texts, but {count} {name}.")
         self._is_binary = codes.ndim == 1
         codes = codes[:, None] if self._is_binary else codes
-        categories = _categories(self.definitions, getattr(labels, "columns", None), codes.shape[1])
-        codes = _with_ancestors(widened(codes, len(categories)), categories)
+        categories = as_categories(self.definitions, getattr(labels, "columns", None), codes.shape[1])
+        codes = with_ancestors(widened(codes, len(categories)), categories)
         if kind_of(settings.name).needs_encoder:
             download(settings.encoder)
         self.model_ = train(texts, codes, numbers, categories, settings)
@@ -113,12 +119,12 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """Shape (texts, categories). After a fit to a single column of labels: (texts, 2), for no and yes."""
-        probabilities = self._fitted().scorer.predict_proba(_as_texts(texts))
+        probabilities = self._fitted().scorer.predict_proba(as_texts(texts))
         return np.hstack([1 - probabilities, probabilities]) if self._is_binary else probabilities
 
     def predict(self, texts: Iterable[str]) -> Ints:
         """0 or 1, in the shape that the labels had."""
-        given = self._fitted().predict(_as_texts(texts)).astype(int)
+        given = self._fitted().predict(as_texts(texts)).astype(int)
         return given[:, 0] if self._is_binary else given
 
     @overload
@@ -128,7 +134,7 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
     def explain(self, texts: Iterable[str]) -> ExplainedSentence | list[ExplainedSentence]:
         """The codes, their triggers and every word's probabilities: for one text, or a list for several."""
         parts = self._fitted().word_scorer.explain_in_chunks(
-            _as_texts([texts] if isinstance(texts, str) else texts)
+            as_texts([texts] if isinstance(texts, str) else texts)
         )
         found = [
             s for _, part in parts for s in explained_sentences(part, self.categories_, self.model_.decide)
@@ -137,17 +143,17 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
 
     def codes_frame(self, texts: Iterable[str]) -> "pd.DataFrame":
         """A row for each text, under the texts' own index, and a column of 0 and 1 for each category."""
-        return self._frame(self._fitted().predict(_as_texts(texts)).astype(int), texts)
+        return self._frame(self._fitted().predict(as_texts(texts)).astype(int), texts)
 
     def probabilities_frame(self, texts: Iterable[str]) -> "pd.DataFrame":
-        return self._frame(self._fitted().scorer.predict_proba(_as_texts(texts)), texts)
+        return self._frame(self._fitted().scorer.predict_proba(as_texts(texts)), texts)
 
     def triggers_frame(self, texts: Iterable[str]) -> "pd.DataFrame":
         """A row for each trigger of each code, under the index of its text."""
         import pandas as pd
 
-        explained = self.explain(_as_texts(texts))
-        index = _index_of(texts, len(explained)).repeat([len(own.triggers) for own in explained])
+        explained = self.explain(as_texts(texts))
+        index = index_of(texts, len(explained)).repeat([len(own.triggers) for own in explained])
         return pd.DataFrame(
             [trigger for own in explained for trigger in own.triggers], index, Trigger._fields
         )
@@ -155,7 +161,7 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
     def _frame(self, values: np.ndarray, texts: Iterable[str]) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(values, _index_of(texts, len(values)), self.categories_)
+        return pd.DataFrame(values, index_of(texts, len(values)), self.categories_)
 
     def _fitted(self) -> Model:
         if not hasattr(self, "model_"):
@@ -187,86 +193,3 @@ class LatentValueModel(ClassifierMixin, BaseEstimator):
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.classifier_tags.multi_class, tags.classifier_tags.multi_label = False, True
         return tags
-
-
-def _categories(definitions: Definitions | None, columns: Iterable[Any] | None, count: int) -> Codebook:
-    """Those of the labels, then any others that are defined. Unnamed labels follow the definitions."""
-    defined = _as_codebook(definitions)
-    if columns is None and defined and count:
-        if count != len(defined):
-            raise InputError(
-                f"There are {len(defined)} definitions, but {count} columns of labels without names."
-            )
-        return defined
-    labelled = codebook_of(map(str, range(count) if columns is None else columns))
-    places = match_by_name(labelled, defined)
-    first_id = max((category.id for category in defined), default=-1) + 1
-    own = [
-        replace(category, id=first_id + category.id)
-        if place is None
-        else replace(defined[place], name=category.name)
-        for category, place in zip(labelled, places, strict=True)
-    ]
-    return (*own, *(category for place, category in enumerate(defined) if place not in places))
-
-
-def _as_codebook(definitions: Any) -> Codebook:
-    if definitions is None:
-        return ()
-    if isinstance(definitions, Sequence) and all(isinstance(entry, Category) for entry in definitions):
-        return tuple(definitions)
-    if not hasattr(definitions, "items") or not all(isinstance(text, str) for _, text in definitions.items()):
-        raise InputError(
-            "definitions must map each category's name to its definition, or come from read_codebook."
-        )
-    return tuple(Category(number, str(name), text) for number, (name, text) in enumerate(definitions.items()))
-
-
-def _with_ancestors(codes: Codes, categories: Codebook) -> Codes:
-    parents = parent_columns(categories)
-    for column, depth in reversed(outline(categories)):
-        if depth:
-            codes[codes[:, column] == YES, parents[column]] = YES
-    return codes
-
-
-def _index_of(texts: Any, count: int) -> "pd.Index":
-    import pandas as pd
-
-    return texts.index if isinstance(texts, pd.Series | pd.DataFrame) else pd.RangeIndex(count)
-
-
-def _as_texts(texts: Any) -> list[str]:
-    if isinstance(texts, str):
-        raise InputError("Give a list of texts, not one string.")
-    if getattr(texts, "ndim", 1) == 2:  # Iterating a data frame would give the names of its columns.
-        if texts.shape[1] != 1:
-            raise InputError(f"Give one column of texts, not {texts.shape[1]}.")
-        texts = np.asarray(texts)[:, 0]
-    listed = list(texts)
-    for row, text in enumerate(listed):
-        if not isinstance(text, str):
-            raise InputError(f"Text {row} is {text!r}, which is not a string.")
-    return listed
-
-
-def _as_codes(labels: Any) -> Codes:
-    problem = "The labels must be a table of 0 and 1, with NaN, None or -1 where a text was not coded."
-    try:
-        if hasattr(labels, "toarray"):
-            labels = labels.toarray()
-        elif hasattr(labels, "isna"):  # pandas has a missing value of its own, which is no float.
-            labels = np.where(labels.isna(), None, labels.astype(object))
-        values = np.array(labels, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(problem) from error
-    values[np.isnan(values)] = MISSING
-    if values.ndim not in (1, 2) or not np.isin(values, (YES, NO, MISSING)).all():
-        raise InputError(problem)
-    return values.astype(np.int8)
-
-
-def _as_numbers(groups: Iterable[Any]) -> Ints:
-    numbers: dict[Any, int] = {}
-    groups = groups.tolist() if hasattr(groups, "tolist") else groups  # numpy's scalars are slow to hash.
-    return np.array([numbers.setdefault(group, len(numbers)) for group in groups], np.int64)

@@ -89,7 +89,9 @@ def restrained(thresholds: Floats, scores: Floats, training: TrainingSet) -> Flo
         else:
             least = _above_all_but(own[(codes[:, column] == NO) & ~np.isnan(own)], int(false_alarms[column]))
         thresholds[column] = max(thresholds[column], least)
-    return thresholds
+    # While no code says otherwise, an example word is enough, however common it is.
+    unopposed = ~(training.codes == NO).any(axis=0) & (training.mostly_picked | (examples == 0))
+    return np.where(unopposed, np.minimum(thresholds, DEFAULT_THRESHOLD), thresholds)
 
 
 def _above_all_but(scores: Floats, count: int) -> float:
