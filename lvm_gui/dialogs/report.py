@@ -27,6 +27,7 @@ from lvm_gui.widgets.basics import Choice, button, column, label, row
 from lvm_gui.workspace import Workspace
 
 _VISIBLE_VARIABLES = 6
+_SCOPES = {"Whichever the data allow": None, "These documents only": False, "Documents like these": True}
 
 
 class Offer(NamedTuple):
@@ -76,8 +77,7 @@ class ReportDialog(QDialog):
         own = [("The project's own model", None)] * bool(workspace.run or offer.trains)
         self.model = Choice(options=[*own, *((name, name) for name in model_names(project, None))])
         self.model.choose(offer.imported)
-        self.scope = Choice(options=[("These documents only", False), ("Documents like these", True)])
-        self.scope.choose(project.audit is None)
+        self.scope = Choice(options=_SCOPES.items())
         self.no_text = QCheckBox("Leave out all text of the corpus")
         self.then_open = QCheckBox("Open it in the browser, which can print it to PDF")
         self.then_open.setChecked(True)

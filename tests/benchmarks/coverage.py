@@ -125,7 +125,7 @@ def share_trials(world, size, column, generator):
     yield "All coded by hand", counted_shares(truth, grouping, True).estimate, population
     half, sampled = grouping.document_of % 2 == 0, generator.permutation(len(truth)) < USUAL_SIZE
     yield "Half of each group coded", estimated(truth, probabilities, half, grouping, True), population
-    yield "The same, for these documents", estimated(truth, probabilities, half, grouping, False), own
+    yield "Half coded, for these documents", estimated(truth, probabilities, half, grouping, False), own
     yield "300 random sentences coded", estimated(truth, probabilities, sampled, grouping, True), population
     audit = Sample(np.ones(len(truth), bool), np.flatnonzero(sampled), truth[sampled] * 1.0)
     yield (
@@ -139,7 +139,11 @@ def share_trials(world, size, column, generator):
     )
     others, own = grouping.group_of == 2, (grouping.sums(truth) / grouping.counts())[:2]
     yield "Only other documents coded", estimated(truth, probabilities, others, grouping, True), population
-    yield "The same, for these documents ", estimated(truth, probabilities, others, grouping, False), own
+    yield (
+        "Only others coded, for these documents",
+        estimated(truth, probabilities, others, grouping, False),
+        own,
+    )
 
     # Groups that really differ, and in a way that the model cannot fully see.
     shares = np.bincount(world.document_of, world.truth[:, column]) / np.bincount(world.document_of)
@@ -149,6 +153,11 @@ def share_trials(world, size, column, generator):
     unlike = np.array([world.truth[np.isin(world.document_of, kind), column].mean() for kind in kinds])
     half = grouping.document_of % 2 == 0
     yield "Unlike groups, half of each coded", estimated(truth, probabilities, half, grouping, True), unlike
+    first = grouping.group_of == 0
+    yield "Unlike groups, only one coded", estimated(truth, probabilities, first, grouping, True), unlike
+    rows = generator.permutation(np.flatnonzero(~first))[:USUAL_SIZE]
+    frozen, audit = np.where(first, truth, probabilities), Sample(~first, rows, truth[rows] * 1.0)
+    yield "The same, with an audit of 300", audited_shares(frozen, audit, grouping, True).estimate, unlike
 
 
 def share_intervals(world, size, generator):

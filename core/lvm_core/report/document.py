@@ -75,10 +75,15 @@ def render_report(
     if comparisons is None:
         comparisons = [[name] for name in usual_variables(corpus)] if with_text else []
     compare = partial(
-        compare_groups, project, model, weight=options.weight, progress=progress.between(0.6, 0.6)
+        compare_groups,
+        project,
+        model,
+        weight=options.weight,
+        general=options.general,
+        progress=progress.between(0.6, 0.6),
     )
-    overall = compare(general=options.general) if categories and (model or corpus.codings) else None
-    groupings = [overall, *(compare(own, general=overall.general) for own in comparisons)] if overall else []
+    overall = compare() if categories and (model or corpus.codings) else None
+    groupings = [overall, *(compare(own) for own in comparisons)] if overall else []
     shown = {name for variables in comparisons for name in variables} | {options.weight}
     context = {
         "title": options.title,

@@ -18,7 +18,7 @@ from lvm_core.corpus.corpus import Corpus, Unit
 from lvm_core.evaluation.agreement import Agreement
 from lvm_core.evaluation.folds import lacks_documents
 from lvm_core.evaluation.held_out import coded_rows
-from lvm_core.evaluation.intervals import RESAMPLES
+from lvm_core.evaluation.intervals import MIN_GROUPS, RESAMPLES
 from lvm_core.evaluation.versus import Versus
 from lvm_core.models.catalogue import kind_of
 from lvm_core.study.project import Project
@@ -210,11 +210,13 @@ def _shares(project: Project, groupings: Sequence[Groups]) -> Iterator[str]:
         yield f"{which} are rough: too few blind codes show their error, so no groups are compared on them."
     if overall.weight:
         yield f"Shares are weighted by “{overall.weight}”."
-    if any(np.isfinite(groups.shares.low).any() for groups in groupings):
+    if scopes := {groups.general for groups in groupings if np.isfinite(groups.shares.low).any()}:
         clusters = ", with documents as clusters" * (not lacks_documents(project.corpus))
-        scope = f"documents like these{clusters}" if overall.general else "these documents only"
+        scope = f"documents like these{clusters}" if True in scopes else "these documents only"
         error = ", and include the model's error" * bool((overall.by_model > 0).any())
         yield f"Intervals of shares refer to {scope}{error}."
+        if len(scopes) > 1:
+            yield f"Where no group has {MIN_GROUPS} documents, they refer to these documents only."
 
 
 def _versions(corpus: Corpus, results: Results | None, agreement: Agreement) -> str:

@@ -17,7 +17,7 @@ class Audit:
     """The sample's codes are ordinary codes in the corpus. Retraining leaves these predictions alone."""
 
     category_ids: tuple[int, ...]
-    """The categories of that time. One that is added later stays uncorrected."""
+    """The categories of that time. One that is added later is not audited."""
     predictions: Floats
     """Shape (units, those categories): the blind code where there was one, else the probability."""
     frame: Mask

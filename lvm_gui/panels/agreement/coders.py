@@ -30,6 +30,7 @@ _MEASURES = {
     "Positive agreement": _POSITIVE,
 }
 _CHANCE_CORRECTED, _UNCORRECTED = {_KAPPA: "Kappa", _ALPHA: "Alpha"}, {_RAW: "Raw", _POSITIVE: "Positive"}
+_WORDS = "The words they marked"
 _HINT = "Click a figure for its text, or a category for its disputes."
 _LISTINGS = "coded by two", "given by either", "in dispute"
 
@@ -42,7 +43,7 @@ class CodersPage(QWidget):
         super().__init__()
         self._workspace = workspace
         self._findings: Findings | None = None
-        self._groups: dict[tuple[str, ...] | None, Agreement] = {}
+        self._groups: dict[tuple[str, ...] | str, Agreement] = {}
         self.headline, self.basis, self.notes = label(role="title"), label(role="muted"), label(role="muted")
         self.who, self.measure = Choice(self._draw), Choice(self._draw, _MEASURES.items())
         self.overall, self.level, self.card = label(), Choice(self._draw), ReconcilingCard(workspace)
@@ -65,15 +66,15 @@ class CodersPage(QWidget):
         self._findings = findings
         with_models = [pair for contest in findings.contests.values() for pair in contest.versus.pairs]
         humans = [findings.agreement, *findings.agreement.pairs] * (len(findings.agreement.coders) > 1)
-        self._groups = {group.coders: group for group in (*humans, *with_models) or [findings.agreement]}
-        choices: list[tuple[str, tuple[str, ...] | None]] = [
+        groups = [*humans, *with_models] or [findings.agreement]
+        self._groups = {group.coders: group for group in groups}
+        choices: list[tuple[str, tuple[str, ...] | str]] = [
             ("All human coders" if len(names) > 2 else joined(names), names)
-            for names in self._groups
-            if names
+            for names in dict.fromkeys(group.coders for group in groups)
         ]
         if findings.by_word:
-            self._groups[None] = findings.by_word
-            choices.insert(1, ("The words they marked", None))
+            self._groups[_WORDS] = findings.by_word
+            choices.insert(1, (_WORDS, _WORDS))
         self.who.offer(choices)
         self.level.offer(levels(findings.project.corpus.categories))
         self.level.setVisible(self.level.count() > 1)

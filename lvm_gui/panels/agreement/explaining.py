@@ -83,4 +83,4 @@ class Explaining(QWidget):
 
 
 def _chance(value: float) -> Cell:
-    return number_cell(value, form=".0%", reason="No human coded this text.")
+    return number_cell(value, form=".1%", reason="No human coded this text.")

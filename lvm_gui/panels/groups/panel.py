@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
@@ -217,7 +218,8 @@ class GroupsPanel(Panel):
     def _show_figure(self) -> None:
         if (figure := self._figure) is None or self.workspace.blind:
             return
-        shape = None if self.as_table.isChecked() else figure.shape
+        blank = not np.isfinite(figure.values.value).any()
+        shape = None if self.as_table.isChecked() or blank else figure.shape
         widgets: dict[Shape | None, QWidget] = {
             None: self.table,
             Shape.BARS: self.bars,
@@ -228,7 +230,7 @@ class GroupsPanel(Panel):
         for own, widget in widgets.items():
             widget.setVisible(own is shape)
         assert self._counted
-        notes = [*figure.notes, self._counted.basis]
+        notes = list(figure.notes)
         key = zip(figure.tags, figure.series, strict=True) if shape is Shape.HEAT_MAP else ()
         say(self._key, "  ·  ".join(f"{tag}\N{NO-BREAK SPACE}{name}" for tag, name in key))
         if shape is None:
@@ -240,7 +242,8 @@ class GroupsPanel(Panel):
             self.time_line.show_figure(figure, self._colour(figure, 0, 0))
         else:
             self.heat_map.show_figure(figure)
-        say(self.notes, " ".join([*notes, f"Click a figure to read its {self._counted.groups.unit}s."]))
+        hint = f"Click a figure to read its {self._counted.groups.unit}s."
+        say(self.notes, "\n\n".join([" ".join([*notes, hint]), self._counted.basis]))
 
     def _bars_of(self, figure: Figure) -> list[list[Bar]]:
         count = len(figure.series)
