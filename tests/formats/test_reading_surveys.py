@@ -96,3 +96,9 @@ def test_short_answers_count_where_the_program_calls_the_question_open(read):
 def test_beside_documents_an_answer_stays_whole(read, save):
     corpus = read(save("a.txt", "Go. Stay."), "answer,a\nPay. Rest.,1\n").corpus
     assert corpus.units.texts == ["Go.", "Stay.", "Pay. Rest."]
+
+
+def test_spaces_after_the_commas_make_no_prose_of_a_survey(read):
+    rows = "".join(f"R_{n}, {n}0, North, We would all like to see fair pay number {n}\n" for n in range(4))
+    corpus = read("ResponseId, age, region, Q1\n" + rows, text=("Q1",)).corpus
+    assert (len(corpus), corpus.variables["region"]) == (4, ["North"] * 4)

@@ -17,7 +17,7 @@ from lvm_core.formats.tabular.headings import Role
 from lvm_core.importing.assembly import Assembly
 from lvm_core.importing.categories import only_categories
 from lvm_core.importing.codebook import read_codebook
-from lvm_core.importing.documents import add_documents
+from lvm_core.importing.documents import add_running_texts
 from lvm_core.importing.options import ImportOptions
 from lvm_core.importing.refi import project_corpus
 from lvm_core.importing.sources import Sources, open_sources
@@ -158,10 +158,7 @@ def _read_all(
     for name, corpus in corpora.items():
         builder.add(corpus, name)
     if sources.documents:
-        speakers = options.leave_out_speaker
-        add_documents(
-            builder, sources.documents, assembly.language, speakers, summary, progress.between(0.4, 0.6)
-        )
+        add_running_texts(builder, sources.documents, assembly.language, summary, progress.between(0.4, 0.6))
     given = next((corpus.unit for corpus in (known, *corpora.values()) if len(corpus)), None)
     assembly.unit = options.unit or given
     assembly.rows_are_units = not (len(known) or corpora) and options.unit is None

@@ -13,7 +13,7 @@ from lvm_core.importing.corpus import Imported, import_sources
 from lvm_core.importing.options import ImportOptions, TableChoices
 from lvm_core.importing.sources import Sources
 from lvm_core.importing.tables.plan import TablePlan, plan_tables
-from lvm_core.importing.tables.roles import prose_columns
+from lvm_core.importing.tables.questions import prose_columns
 from lvm_core.importing.tables.sorting import is_codebook_table
 from lvm_core.importing.tables.units import find_documents
 from lvm_core.progress import Progress

@@ -91,6 +91,9 @@ def _lacks_first_heading(sample: list[str], separator: str) -> bool:
 
 def _is_prose(lines: list[str], separator: str) -> bool:
     """In prose, commas and semicolons are followed by a space, and have several words between them."""
+    widths = [len(row) for row in csv.reader(lines[:-1], delimiter=separator, skipinitialspace=True) if row]
+    if len(widths) > 2 and min(widths) == max(widths) > 3:
+        return False
     later = [cell for row in csv.reader(lines, delimiter=separator) for cell in row[1:]]
     is_spaced = separator in ",;" and 3 * sum(cell.startswith(" ") for cell in later) >= 2 * len(later)
     return is_spaced and len("".join(lines).split()) >= 2 * (len(later) + len(lines))

@@ -10,9 +10,9 @@ from lvm_core.formats.tabular.columns import Column, groups_of
 from lvm_core.formats.tabular.headings import Role
 from lvm_core.formats.tabular.margins import has_labels_in_first_row
 from lvm_core.formats.tabular.marks import BLANK, ODD, codes_in, marks_of, parsed_json
+from lvm_core.importing.tables.code_columns import is_no_code
 from lvm_core.importing.tables.codes import has_row_per_code
 from lvm_core.importing.tables.plan import OUTSIDE_CODEBOOK, TablePlan
-from lvm_core.importing.tables.roles import is_no_code
 from lvm_core.wording import counted, listed
 
 _SAMPLE = 500

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from lvm_core.formats.tabular.headings import PRIVATE_IN_SURVEYS, Role
 from lvm_core.formats.tabular.tables import SourceTable
 from lvm_core.identifiers import identifier_kind
-from lvm_core.importing.tables.roles import is_survey
+from lvm_core.importing.tables.questions import is_survey
 
 _SAMPLE = 300
 

@@ -10,7 +10,7 @@ from lvm_core.formats.tabular.headings import Role
 from lvm_core.formats.tabular.row_kinds import kind_of_rows, share_of_several_sentences
 from lvm_core.importing.tables.passages import has_spans
 from lvm_core.importing.tables.plan import TablePlan
-from lvm_core.importing.tables.roles import is_survey
+from lvm_core.importing.tables.questions import is_survey
 
 _WORTH_SPLITTING = 0.1
 

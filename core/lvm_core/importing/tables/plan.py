@@ -14,8 +14,9 @@ from lvm_core.formats.tabular.margins import has_labels_in_first_row, totals
 from lvm_core.formats.tabular.marks import ERROR_VALUES, with_marks
 from lvm_core.formats.tabular.tables import SourceTable
 from lvm_core.importing.options import Blanks, ImportOptions, TableChoices
-from lvm_core.importing.tables import roles as guessing
+from lvm_core.importing.tables.code_columns import other_categories
 from lvm_core.importing.tables.identifying import identifying_columns
+from lvm_core.importing.tables.roles import all_roles, named_roles
 from lvm_core.wording import listed
 
 SINGLE_ROLES = (*(role for role in HEADINGS if role != Role.TEXT), Role.APPLIES, Role.START, Role.END)
@@ -116,12 +117,12 @@ def _plan_table(table: SourceTable, options: ImportOptions, codebook: Codebook) 
         table = replace(table.without(np.arange(len(table)) == 0, "continuing the header"), wordings=wordings)
     if marks := options.marks:
         table = replace(table, columns=[with_marks(c, marks) for c in table.columns])
-    named = guessing.named_roles(table, options, choices, codebook)
+    named = named_roles(table, options, choices, codebook)
     table, textless = _with_texts(table, named)
-    roles = guessing.all_roles(table, named, options, codebook)
+    roles = all_roles(table, named, options, codebook)
     left_out = identifying_columns(table, roles, named)
     if codebook:
-        left_out |= dict.fromkeys(guessing.other_categories(roles, codebook), OUTSIDE_CODEBOOK)
+        left_out |= dict.fromkeys(other_categories(roles, codebook), OUTSIDE_CODEBOOK)
     roles |= dict.fromkeys(left_out, Role.IGNORED)
     blanks = choices.blanks or options.blanks
     return TablePlan(table, roles, choices, blanks, frozenset(named), textless, left_out)

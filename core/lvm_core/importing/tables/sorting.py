@@ -19,7 +19,7 @@ from lvm_core.importing.tables.highlights import are_highlights, quotes_known_te
 from lvm_core.importing.tables.kinds import kinds_and_unit
 from lvm_core.importing.tables.passages import has_spans, lists_passages, untrimmed
 from lvm_core.importing.tables.plan import TablePlan, check_roles
-from lvm_core.importing.tables.roles import prose_columns
+from lvm_core.importing.tables.questions import prose_columns
 from lvm_core.progress import Progress
 from lvm_core.wording import counted, listed
 

@@ -13,7 +13,7 @@ from lvm_core.formats.tabular.headings import PREFIXES, Role, bare_name
 from lvm_core.formats.tabular.marks import NULL
 from lvm_core.importing.tables.coders import CoderCodes, Marked
 from lvm_core.importing.tables.plan import TablePlan, has_text
-from lvm_core.importing.tables.roles import about_question, is_survey
+from lvm_core.importing.tables.questions import about_question, is_survey
 
 
 def by_answer(plan: TablePlan) -> TablePlan:
