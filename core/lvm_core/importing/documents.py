@@ -38,17 +38,6 @@ def likely_interviewers(documents: Sequence[SourceDocument]) -> list[str]:
     return [*filter(is_interviewer, speakers)] or (askers if len(askers) < len(speakers) else [])
 
 
-def add_documents(
-    builder: CorpusBuilder,
-    documents: Sequence[SourceDocument],
-    language: str,
-    left_out_speakers: Sequence[str],
-    summary: Summary,
-    progress: Progress,
-) -> None:
-    add_running_texts(builder, documents, language, summary, progress)
-
-
 def add_running_texts(
     builder: CorpusBuilder,
     documents: Sequence[SourceDocument],
