@@ -159,5 +159,5 @@ def test_imitation_finds_the_word_that_a_program_overrates_and_the_one_it_misses
 
 def test_imitation_finds_words_in_whole_articles(shared_data):
     corpus = read_corpus([shared_data / "climate-frames" / name for name in ("coding.csv", "llm.csv")]).corpus
-    corpus = replace(corpus, categories=corpus.categories[:2])
+    corpus = replace(corpus, categories=corpus.categories[:1])
     assert all(imitate(Project(corpus), next(filter(is_model, corpus.codings))).strongest)

@@ -18,7 +18,8 @@ from lvm_core.progress import SILENT, Progress
 from lvm_core.study.project import Project
 
 LISTED = 15
-MIN_USES = 3
+MIN_UNITS = 5
+"""A word in fewer says more about those units than about the coder."""
 CLEAR_GAP = 0.2
 """As a share of the category's strongest word, since in a long unit every word is weak."""
 
@@ -105,10 +106,13 @@ def _strengths(
         return found
     learner = Learner(corpus, settings, progress=progress.between(0, 0.3))
     scorer = learner.fit_all(progress.between(0.3, 0.6)).word_scorer
-    sums, uses = np.zeros((len(found), learner.columns.sum())), np.zeros(len(found))
+    sums, (uses, units) = np.zeros((len(found), learner.columns.sum())), np.zeros((2, len(found)))
     for chunk, explanation in scorer.explain_in_chunks(corpus.units.texts_of(rows), progress.between(0.6, 1)):
         words = index.words_at(rows[chunk][explanation.sentence_of], explanation.starts)
         np.add.at(sums, words, explanation.probability)
         uses += np.bincount(words, minlength=len(uses))
-    found[:, learner.columns] = sums / np.where(uses < MIN_USES, np.nan, uses)[:, None]
+        units += np.bincount(
+            np.unique(explanation.sentence_of * len(uses) + words) % len(uses), minlength=len(uses)
+        )
+    found[:, learner.columns] = sums / np.where(units < MIN_UNITS, np.nan, uses)[:, None]
     return found
