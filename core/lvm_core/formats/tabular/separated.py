@@ -62,7 +62,7 @@ def _lines(file: TextIO) -> Iterator[str]:
     """From the start, without the byte-order mark."""
     file.seek(0)
     first = file.readline()
-    return chain([first.removeprefix("\ufeff")] * bool(first), iter(file.readline, ""))
+    return chain([first.removeprefix("\ufeff")] * bool(first), file)
 
 
 def _separator(sample: list[str], is_heading: Callable[[str], bool], usual: str) -> str | None:

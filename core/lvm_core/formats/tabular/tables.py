@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -175,10 +176,15 @@ def _gather(sheet: Sheet, header: list[str], rows: Iterable[Row]) -> tuple[list[
         lines.append(np.array([line for line, _ in chunk]))
         even = [row[1] if len(row[1]) == len(header) else _fitted(sheet, row, len(header)) for row in chunk]
         for known, part, cells in zip(positions, parts, zip(*even, strict=True), strict=True):
-            index = np.fromiter(map(known.__getitem__, cells), np.int32, len(cells))
-            part.append(index.astype(np.uint8) if len(known) < 256 else index)
+            part.append(_positions(cells, known))
     columns = [Column(name, list(positions.pop(0)), np.concatenate(parts.pop(0))) for name in header]
     return columns, np.concatenate(lines)
+
+
+def _positions(cells: Sequence[str], known: dict[str, int]) -> Ints:
+    """One look-up for all the cells is quicker than one for each. With one more, it always gives a tuple."""
+    found = itemgetter(*cells, cells[0])(known)[:-1]
+    return np.frombuffer(bytes(found), np.uint8) if len(known) < 256 else np.array(found, np.int32)
 
 
 def _untrimmed(raw: Column, tidy: Column, lines: Ints) -> dict[int, str]:
