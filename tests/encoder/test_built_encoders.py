@@ -2,6 +2,7 @@
 
 import json
 import math
+import shutil
 
 import numpy as np
 import pytest
@@ -112,6 +113,20 @@ def test_a_text_does_not_depend_on_its_batch(folder):
         together, zip(*(read(encoder, [text]) for text in texts), strict=True), strict=True
     ):
         assert np.array_equal(joint, np.concatenate(apart))
+
+
+def test_a_second_network_reads_the_words(folder, tmp_path_factory):
+    texts, both = ["We care for all.", "We care."], tmp_path_factory.mktemp("both")
+    for place in both, both / "words":
+        shutil.copytree(folder, place, dirs_exist_ok=True)
+    weights = load_file(folder / "model.safetensors")
+    save_file({name: -array for name, array in weights.items()}, both / "model.safetensors")
+    alone, paired = load_encoder(str(folder)), load_encoder(str(both))
+    words, wholes = read(paired, texts)
+    assert np.array_equal(words, read(alone, texts)[0])
+    assert np.array_equal(wholes, paired.sentences(texts))
+    assert not np.allclose(wholes, alone.sentences(texts), atol=0.01)
+    assert paired.fingerprint != alone.fingerprint
 
 
 def test_an_unknown_architecture_is_named(folder):

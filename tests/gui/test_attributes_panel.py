@@ -3,6 +3,8 @@ import csv
 import pytest
 from PySide6.QtCore import Qt
 
+from lvm_core.attributes.choices import Choices
+from lvm_core.study.edits.settings import set_attribute_choices
 from lvm_core.study.study import Study
 
 TABLE = """document,text,care
@@ -187,3 +189,15 @@ def test_the_method_and_an_own_list_are_saved_and_undone(panel, window, pick, an
     settle()
     assert (panel.form.method.value, workspace.phrase_selector.attributes) == ("patterns", ("mood", "scope"))
     assert workspace.study.undo_label is None
+
+
+def test_the_reader_follows_the_saved_method_before_the_panel_was_opened(load, window, settle):
+    load(TABLE)
+    workspace = window.workspace
+    workspace.apply(set_attribute_choices(Choices(inventory=("taste", "temperature"))))
+    workspace.show_attributes = True
+    workspace.legend_changed.emit()
+    settle()
+    marks = window.reader.view.marks
+    shown = {mark.attribute for row in range(len(workspace.corpus)) for mark in marks.phrases(row)}
+    assert shown == {"temperature"}
