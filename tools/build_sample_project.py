@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lvm_core.corpus.building import join_sentences
+from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.corpus.codebook import codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus

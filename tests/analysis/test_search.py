@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lvm_core.analysis.search.narrowing import HasCode, HasValue, counts_by, meeting
 from lvm_core.analysis.search.words import search_words
-from lvm_core.corpus.building import join_sentences
+from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.errors import InputError
 from tests.encoder.real import require_encoder
 from tests.study.projects import project_of

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from lvm_core.corpus.building import join_sentences, split_documents
+from lvm_core.corpus.building.builder import CorpusBuilder
+from lvm_core.corpus.building.parts import join_sentences, split_documents
 from lvm_core.corpus.codebook import Category, codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus, Document
-from lvm_core.corpus.merging import CorpusBuilder
 from lvm_core.corpus.passages import Memo
 from lvm_core.errors import InputError
 

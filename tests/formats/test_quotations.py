@@ -6,7 +6,7 @@ from lxml import etree
 from python_calamine import CalamineWorkbook
 
 from lvm_core.analysis.quotations import export_quotations
-from lvm_core.corpus.merging import Anchor, CorpusBuilder
+from lvm_core.corpus.building.builder import Anchor, CorpusBuilder
 from lvm_core.errors import InputError
 from lvm_core.formats.documents.word import WordFile
 from lvm_core.study.project import Project

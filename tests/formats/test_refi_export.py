@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from lxml import etree
 
-from lvm_core.corpus.building import split_documents
+from lvm_core.corpus.building.parts import split_documents
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus

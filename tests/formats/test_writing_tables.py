@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from python_calamine import CalamineWorkbook
 
-from lvm_core.corpus.building import join_sentences
+from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.corpus.codebook import codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus

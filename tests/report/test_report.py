@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 
 from lvm_core.analysis.groups import compare_groups
 from lvm_core.analysis.model_coders import model_coder
-from lvm_core.corpus.building import join_sentences
+from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus, Unit

@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from lvm_core.corpus.building import join_sentences
+from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.units import Unit
 from lvm_core.study import erasing

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lvm_core.corpus.building import split_documents
+from lvm_core.corpus.building.builder import Anchor, CorpusBuilder
+from lvm_core.corpus.building.parts import split_documents
 from lvm_core.corpus.codebook import Category, lineage
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.log import MARK, READ
-from lvm_core.corpus.merging import Anchor, CorpusBuilder
 from lvm_core.corpus.units import Document, Unit
 from lvm_core.errors import InputError
 from lvm_core.study.edits import codebook, coding, documents, variables
@@ -32,7 +32,7 @@ TREE = (
 def interview(unit=Unit.TURN):
     builder = CorpusBuilder(Corpus(categories=TREE))
     for name in "ab":
-        rows = builder.add_sentences([name] * 4, [f"{name}{n}" for n in range(4)], TURNS, str, Unit.TURN)
+        rows = builder.add_rows([name] * 4, [f"{name}{n}" for n in range(4)], TURNS, str, Unit.TURN)
         builder.set_variable("speaker", rows, ["Q", "R", "Q", "R"])
     return Project(builder.build("en", unit=unit))
 

@@ -7,7 +7,7 @@ import pytest
 
 from lvm_core.analysis.mistakes import changes
 from lvm_core.arrays import MISSING
-from lvm_core.corpus.building import join_sentences
+from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.corpus.codebook import Category, codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.colours import tags_of

@@ -12,7 +12,7 @@ from lvm_core.arrays import Ints
 from lvm_core.cli.console import progress_bar, remark
 from lvm_core.cli.download import ensure_encoder
 from lvm_core.cli.inputs import INPUT, read_inputs, reads_corpus
-from lvm_core.corpus.building import join_sentences
+from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.formats.files import check_output

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from lvm_core.arrays import Ints
+from lvm_core.corpus.building.builder import CorpusBuilder
 from lvm_core.corpus.codebook import Codebook
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.cutting import QUESTION
-from lvm_core.corpus.merging import CorpusBuilder
 from lvm_core.corpus.units import Unit
 from lvm_core.errors import InputError
 from lvm_core.formats.files import encoding_remark

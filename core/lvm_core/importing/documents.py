@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from lvm_core.arrays import Ints
-from lvm_core.corpus.building import split_documents
+from lvm_core.corpus.building.builder import CorpusBuilder
+from lvm_core.corpus.building.parts import split_documents
+from lvm_core.corpus.building.rows import text_key
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Document, Units
 from lvm_core.corpus.cutting import SPEAKER
-from lvm_core.corpus.merging import CorpusBuilder, text_key
 from lvm_core.formats.documents.source import SourceDocument
 from lvm_core.formats.documents.speakers import is_interviewer
 from lvm_core.formats.limits import MAX_SENTENCE_LENGTH, too_long

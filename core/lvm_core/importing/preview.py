@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from lvm_core.corpus.building.builder import CorpusBuilder
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.corpus.merging import CorpusBuilder
 from lvm_core.errors import InputError
 from lvm_core.formats.doubts import Answer, Doubt, DoubtError
 from lvm_core.formats.tabular.headings import Role

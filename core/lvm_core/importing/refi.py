@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lvm_core.arrays import Mask
+from lvm_core.corpus.building.rows import text_key
 from lvm_core.corpus.codebook import Codebook
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.colours import colour_of
@@ -23,7 +24,6 @@ from lvm_core.corpus.log import (
     standing,
     without,
 )
-from lvm_core.corpus.merging import text_key
 from lvm_core.corpus.passages import Memo, gathered
 from lvm_core.formats.documents.xml_text import fit_for_xml
 from lvm_core.formats.layers import INFORMED, PLAIN_CODER

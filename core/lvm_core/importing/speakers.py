@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from lvm_core.corpus.building.builder import CorpusBuilder
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.cutting import SPEAKER, values_of
-from lvm_core.corpus.merging import CorpusBuilder
 from lvm_core.errors import InputError
 from lvm_core.formats.documents.speakers import is_interviewer
 from lvm_core.formats.summary import Summary

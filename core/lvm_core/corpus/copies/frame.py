@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lvm_core.arrays import Ints
-from lvm_core.corpus.building import parts_of
+from lvm_core.corpus.building.parts import parts_of
 from lvm_core.corpus.codebook import Category, Codebook, lineage, name_key
 from lvm_core.corpus.copies.judge import Judge
 from lvm_core.corpus.copies.revisions import CATEGORY_FIELDS, DOCUMENT_FIELDS, category_facts, fact

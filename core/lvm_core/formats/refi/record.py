@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lvm_core.arrays import MISSING, NO, YES, Ints
-from lvm_core.corpus.building import parts_of
+from lvm_core.corpus.building.parts import parts_of
 from lvm_core.corpus.codebook import category_from_json, codebook_of, outline
 from lvm_core.corpus.coding import Coding, no_codes
 from lvm_core.corpus.corpus import Corpus

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import MISSING, NO, Ints
+from lvm_core.corpus.building.builder import Anchor, CorpusBuilder
 from lvm_core.corpus.codebook import codebook_of, name_key
 from lvm_core.corpus.coding import MODEL_PREFIX, Coding, is_model
-from lvm_core.corpus.merging import Anchor, CorpusBuilder
 from lvm_core.errors import InputError
 from lvm_core.formats.layers import PLAIN_CODER, coding_from
 from lvm_core.formats.limits import check_code_cells

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lvm_core.arrays import YES, Ints
-from lvm_core.corpus.merging import CorpusBuilder
+from lvm_core.corpus.building.builder import CorpusBuilder
 from lvm_core.errors import InputError
 from lvm_core.formats.doubts import Answer, Doubt
 from lvm_core.formats.summary import Summary

@@ -10,7 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from lvm_core.arrays import Ints
-from lvm_core.corpus.merging import CorpusBuilder, text_key
+from lvm_core.corpus.building.builder import CorpusBuilder
+from lvm_core.corpus.building.rows import text_key
 from lvm_core.corpus.units import Span, Units
 from lvm_core.formats.doubts import Doubt
 from lvm_core.formats.summary import Summary

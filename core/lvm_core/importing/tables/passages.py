@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import Ints
-from lvm_core.corpus.merging import Anchor, CorpusBuilder
+from lvm_core.corpus.building.builder import Anchor, CorpusBuilder
 from lvm_core.corpus.units import Units
 from lvm_core.errors import InputError
 from lvm_core.formats.doubts import Doubt

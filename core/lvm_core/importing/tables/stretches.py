@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lvm_core.arrays import MISSING, NO, YES, Ints, Mask
-from lvm_core.corpus.merging import Anchor
+from lvm_core.corpus.building.builder import Anchor
 from lvm_core.corpus.units import Units, place
 from lvm_core.errors import InputError
 from lvm_core.formats.limits import MAX_PASSAGE_PIECES, check_code_cells

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from lvm_core.arrays import YES, Ints
+from lvm_core.corpus.building.builder import Anchor, CorpusBuilder
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.cutting import QUESTION
-from lvm_core.corpus.merging import Anchor, CorpusBuilder
 from lvm_core.formats.tabular.columns import Column, groups_of, occurrences
 from lvm_core.formats.tabular.headings import PREFIXES, Role, bare_name
 from lvm_core.formats.tabular.marks import NULL

@@ -9,8 +9,9 @@ from pathlib import PurePath
 import numpy as np
 
 from lvm_core.arrays import Ints
+from lvm_core.corpus.building.builder import CorpusBuilder
+from lvm_core.corpus.building.rows import text_key, two_texts
 from lvm_core.corpus.codebook import name_key
-from lvm_core.corpus.merging import CorpusBuilder, text_key, two_texts
 from lvm_core.corpus.units import Unit, Units
 from lvm_core.errors import InputError
 from lvm_core.formats.files import plain_line_ends
@@ -54,7 +55,7 @@ def add_rows(
     for row in np.flatnonzero(text.index != text.index[first][owner]).tolist():
         if text_key(text.cell(row)) != text_key(texts[number := owner[row]]):
             raise two_texts(table.place(row), names[number], unit_ids[number])
-    return builder.add_sentences(names, unit_ids, texts, lambda n: table.place(first[n]), kind)[owner]
+    return builder.add_rows(names, unit_ids, texts, lambda n: table.place(first[n]), kind)[owner]
 
 
 def id_column(plan: TablePlan) -> Column | None:

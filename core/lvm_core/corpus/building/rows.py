@@ -1,20 +1,15 @@
-"""Add units, categories, codes and variables to a corpus. Rows are appended, and never move."""
+"""Add texts and their variables to a corpus. Rows are appended, and never move."""
 
 import unicodedata
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from lvm_core.arrays import Ints
-from lvm_core.corpus.additions import Additions, Block, Marked
-from lvm_core.corpus.building import CHUNK, UNPLACED, join_sentences, parts_of
-from lvm_core.corpus.codebook import Codebook, name_key, with_categories
-from lvm_core.corpus.coding import Coding
+from lvm_core.corpus.building.parts import CHUNK, UNPLACED, join_sentences, parts_of
+from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Corpus
-from lvm_core.corpus.passages import Memo, gathered
 from lvm_core.corpus.units import Unit, Units
 from lvm_core.errors import InputError
 from lvm_core.progress import SILENT, Progress
@@ -36,16 +31,6 @@ def two_texts(place: str, document: str, sentence: str) -> InputError:
     return InputError(f"{place}: sentence “{sentence}”{where} was given before with another text.{advice}")
 
 
-class Anchor(NamedTuple):
-    """A stretch of a row's text, or of a document's. Offsets count code points, and the end is exclusive."""
-
-    within: int | str
-    """The row, or the document's name."""
-    start: int = 0
-    end: int | None = None
-    """None for the end of the text."""
-
-
 class _Index:
     """Rows by a key. It catches up only when asked, so that one large table never pays for it."""
 
@@ -60,31 +45,22 @@ class _Index:
         return self._rows.get(key, ())
 
 
-class CorpusBuilder:
-    """Gathers any number of additions in time that grows with their total size.
+class RowBuilder:
+    """Its rows are the base's units and then the new parts.
 
-    Its rows are the base's units and then the new parts. A row with a known document and id is the same row,
-    and gains the added codes. Categories, coders and variables match by name. Two texts for a row, or two
-    codes by one coder, are an error.
+    A row with a known document and id is the same row, and must have the same text. Variables match by name.
     """
 
     def __init__(self, base: Corpus) -> None:
         self.base, units = base, base.units
         self.texts, self.ids = list(units.texts), list(units.ids)
         self.document_names = [units.documents[number].name for number in units.document_of.tolist()]
-        self.categories = list(base.categories)
         self.variables = {name: list(values) for name, values in base.variables.items()}
-        self.picked: set[int] = set()
         self.left_out: set[int] = set()
         """Add the rows that are to stay in view, and out of the analysis."""
-        self._unit = base.unit
         self._running = {document.name: document for document in units.documents}
         self._placed: list[int] = []
         self._kinds: list[Unit] = []
-        self._additions = {coder: Additions(coder) for coder in base.codings}
-        self._marks: list[tuple[str, Anchor, int, bool, str]] = []
-        self._memos: list[tuple[str, Anchor | None, int | None, str]] = []
-        self._corpora: list[tuple[Corpus, Ints, set[str], str]] = []
         names, ids, texts = self.document_names, self.ids, self.texts
         self._by_id, self._by_place = _Index(ids.__getitem__), _Index(lambda row: (names[row], ids[row]))
         self._by_text = _Index(lambda row: text_key(texts[row]))
@@ -92,10 +68,6 @@ class CorpusBuilder:
 
     def __len__(self) -> int:
         return len(self.texts)
-
-    @property
-    def coders(self) -> list[str]:
-        return list(self._additions)
 
     def row_of(self, document: str, sentence: str) -> int | None:
         rows = self._by_place.rows((document, sentence), len(self))
@@ -110,7 +82,7 @@ class CorpusBuilder:
             return self._by_text.rows(text_key(text), len(self))
         return self._by_document_text.rows((document, text_key(text)), len(self))
 
-    def add_sentences(
+    def add_rows(
         self,
         documents: Sequence[str],
         ids: Sequence[str],
@@ -141,7 +113,7 @@ class CorpusBuilder:
         return rows
 
     def add_documents(self, parts: Units, source: str) -> Ints:
-        """Like `add_sentences`, but a document that is new here keeps its running text.
+        """Like `add_rows`, but a document that is new here keeps its running text.
 
         A part gets -1 if its document is here already, and cut in another way. Nothing is added to row -1.
         """
@@ -158,7 +130,7 @@ class CorpusBuilder:
             rows[number] = row if row is not None and self.texts[row] == parts.texts[number] else -1
         others = [number for number, name in enumerate(names) if name not in same]
         given = ([own[number] for number in others] for own in (names, parts.ids, parts.texts))
-        rows[others] = self.add_sentences(next(given), next(given), next(given), lambda _: source)
+        rows[others] = self.add_rows(next(given), next(given), next(given), lambda _: source)
         self._running |= {
             document.name: document for document in parts.documents if document.name not in known
         }
@@ -172,35 +144,9 @@ class CorpusBuilder:
                     self._placed[row - len(self.base)] = start
         return rows
 
-    def add_categories(self, categories: Codebook) -> Ints:
-        """The column of each. A known category keeps what it has, and gains what it lacks."""
-        next_id = max((category.id + 1 for category in self.categories), default=0)
-        extended, columns = with_categories(tuple(self.categories), categories, next_id)
-        self.categories[:] = extended
-        return np.array(columns, np.int64)
-
-    def add_codes(self, coder: str, rows: Ints, columns: Ints, coding: Coding, source: str) -> None:
-        self._of(coder).blocks.append(Block(rows, columns, coding, source))
-
-    def add_passage(
-        self, coder: str, anchor: Anchor, column: int, source: str, memo: str = "", informed: bool = False
-    ) -> None:
-        """It takes the place of a yes on its whole row. It does not say that anything was read: codes do."""
-        coder = self._of(coder).coder
-        self._marks.append((coder, anchor, column, informed, source))
-        if memo:
-            self._memos.append((memo, anchor, column, coder))
-
-    def add_memo(
-        self, on: int | Anchor | None, text: str, column: int | None = None, coder: str = ""
-    ) -> None:
-        """On a row, a stretch, a whole document (an anchor with its name alone), or only a category."""
-        if text and on != -1:
-            self._memos.append((text, Anchor(on) if isinstance(on, int) else on, column, coder))
-
     def set_variable(self, name: str, rows: Ints, values: Sequence[str]) -> int:
         """Blanks change nothing. Returns how many earlier values were replaced."""
-        ours = self.variables.setdefault(_namesake(name, list(self.variables)), [])
+        ours = self.variables.setdefault(namesake(name, list(self.variables)), [])
         ours += [""] * (len(self) - len(ours))
         replaced = 0
         for row, value in zip(rows.tolist(), values, strict=True):
@@ -208,77 +154,6 @@ class CorpusBuilder:
                 replaced += bool(ours[row])
                 ours[row] = value
         return replaced
-
-    def add(self, corpus: Corpus, source: str) -> None:
-        """Passages keep their offsets, except in a document that has another text here."""
-        if not len(self):
-            self._unit = corpus.unit
-        parts = corpus.units.parts
-        rows, columns = self.add_documents(parts, source), self.add_categories(corpus.categories)
-        for name, values in corpus.part_variables.items():
-            self.set_variable(name, rows, values)
-        exact = [
-            (own := self._running.get(d.name)) is not None and own.text == d.text for d in parts.documents
-        ]
-        names = {document.name for document, same in zip(parts.documents, exact, strict=True) if same}
-        self._corpora.append((corpus, columns, names, source))
-        by_row = np.flatnonzero(~np.array(exact, bool)[parts.document_of])
-        for coder in corpus.codings:
-            self._of(coder)
-        if len(by_row):
-            self._add_by_row(replace(corpus, units=parts), by_row, rows[by_row], columns, source)
-
-    def build(self, language: str, progress: Progress = SILENT, unit: Unit | None = None) -> Corpus:
-        """In this unit, or else in that of the first corpus that it was given."""
-        corpus = replace(self.base, categories=tuple(self.categories), codings={}, language=language)
-        rows, parts = self._laid_out(progress.between(0, 0.7))
-        corpus = self._with_parts(corpus, rows, parts, unit or self._unit)
-        numbers = {document.name: number for number, document in enumerate(parts.documents)}
-
-        def located(anchor: Anchor) -> tuple[int, int, int]:
-            within, start, end = anchor
-            if isinstance(within, str):
-                document = numbers[within]
-                return document, start, len(parts.documents[document].text) if end is None else end
-            first = int(rows.starts[within])
-            return (
-                int(rows.document_of[within]),
-                first + start,
-                first + (len(self.texts[within]) if end is None else end),
-            )
-
-        additions = {coder: own.copy() for coder, own in self._additions.items()}
-        for coder, anchor, column, informed, source in self._marks:
-            additions[coder].marks.append(Marked(*located(anchor), column, informed, source))
-        memos, picks = list(self.base.memos), set(self.base.picks)
-        for other, columns, names, source in self._corpora:
-            positions = np.array(
-                [numbers[d.name] if d.name in names else -1 for d in other.units.documents], int
-            )
-            ids = {
-                c.id: self.categories[column].id for c, column in zip(other.categories, columns, strict=True)
-            }
-            carried = other.carried_to(Corpus(rows, corpus.categories), positions, ids)
-            for coder, coding in carried.codings.items():
-                additions[self._of(coder).coder].whole.append((coding, source))
-            memos += carried.memos
-            picks |= carried.picks
-        for text, on, about, coder in self._memos:
-            category = None if about is None else self.categories[about].id
-            if on is None:
-                memos.append(Memo(text, category=category, coder=coder))
-            elif isinstance(on.within, str) and on.end is None and category is None:
-                memos.append(Memo(text, numbers[on.within], coder=coder))
-            else:
-                memos.append(Memo(text, *located(on), category, coder))
-        codings = {
-            coder: additions[coder].added_to(self.base.codings.get(coder), rows, corpus.categories)
-            for coder in progress.between(0.7, 1).over(self.coders)
-        }
-        picked, left_out = (np.array([*own - {-1}], np.int64) for own in (self.picked, self.left_out))
-        picks.update(zip(rows.lows[picked].tolist(), rows.highs[picked].tolist(), strict=True))
-        corpus = replace(corpus, codings=codings, memos=gathered(memos), picks=frozenset(picks))
-        return corpus.leaving_out(rows.lows[left_out], rows.highs[left_out])
 
     def uncoded_chunks(self, language: str) -> Iterator[Corpus]:
         """The rows and their variables a few at a time, without ever laying out whole documents."""
@@ -296,12 +171,6 @@ class CorpusBuilder:
         """The rows so far, at the offsets that they will keep."""
         return self._laid_out(SILENT)[0]
 
-    def _of(self, coder: str) -> Additions:
-        coder = coder if coder in self._additions else _namesake(coder, self.coders)
-        if coder not in self._additions:
-            self._additions[coder] = Additions(coder)
-        return self._additions[coder]
-
     @cached_property
     def _parts_that_are_no_rows(self) -> set[tuple[str, str]]:
         parts = self.base.units.parts
@@ -309,14 +178,6 @@ class CorpusBuilder:
             [] if parts is self.base.units else [parts.documents[n].name for n in parts.document_of.tolist()]
         )
         return set(zip(names, parts.ids, strict=False))
-
-    def _add_by_row(self, corpus: Corpus, own: Ints, rows: Ints, columns: Ints, source: str) -> None:
-        for coder, coding in corpus.codings.items():
-            self.add_codes(coder, rows, columns, coding.of_rows(own), source)
-        for theirs, row in zip(own.tolist(), rows.tolist(), strict=True):
-            self.add_memo(row, corpus.unit_memos.get(theirs, ""))
-            if theirs in corpus.picked:
-                self.picked.add(row)
 
     def _laid_out(self, progress: Progress) -> tuple[Units, Units]:
         """The rows and the parts, in all the documents."""
@@ -362,5 +223,5 @@ class CorpusBuilder:
         return {name: values[rows] for name, values in self.variables.items()}
 
 
-def _namesake(name: str, names: Sequence[str]) -> str:
+def namesake(name: str, names: Sequence[str]) -> str:
     return next((other for other in names if name_key(other) == name_key(name)), name)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints, Mask
-from lvm_core.corpus.building import CHUNK
+from lvm_core.corpus.building.parts import CHUNK
 from lvm_core.corpus.codebook import Codebook
 from lvm_core.corpus.coding import Coding, Estimates, no_codes, overlay
 from lvm_core.corpus.deriving import ids_of, with_parents

@@ -1,0 +1,1 @@
+"""Put a corpus together from what files give."""
