@@ -74,3 +74,10 @@ def test_conflicts_are_errors():
         InputError, match="“Ann” has coded sentence “d:1” before, and differently for “Justice”"
     ):
         add_corpus(BASE, Corpus(BASE.units, BASE.categories, {"Ann": coding([0], [0])}))
+
+
+def test_each_document_is_split_in_its_own_language():
+    german = (
+        "Am 21. Juni hat die Regierung beschlossen, dass alle Bürger gehört werden müssen und wählen dürfen."
+    )
+    assert split_documents([Document("de", german)], "en").texts == [german]

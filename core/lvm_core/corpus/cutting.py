@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.corpus.units import WORD, Document, Span, Unit, Units
+from lvm_core.text.detection import language_of
 from lvm_core.text.sentences import find_sentences
 
 SPEAKER, QUESTION = "speaker", "question"
@@ -79,8 +80,10 @@ def _stand_as_they_are(parts: Units) -> bool:
 
 def _divided(parts: Units, document: int, unit: Unit, language: str) -> Iterator[_Stretch]:
     """The document's parts, with those that are larger than the unit in pieces."""
-    level = unit.level
-    for part in parts.rows_of(document).tolist():
+    level, rows = unit.level, parts.rows_of(document)
+    if unit == Unit.SENTENCE and parts.levels[rows].any():
+        language = language_of(parts.documents[document].text, language)
+    for part in rows.tolist():
         text, start, name = parts.texts[part], int(parts.starts[part]), parts.ids[part]
         spans: list[Span] = []
         if parts.levels[part] > level and unit == Unit.SENTENCE:

@@ -10,6 +10,7 @@ import numpy as np
 from lvm_core.arrays import Ints
 from lvm_core.corpus.units import Document, Unit, Units
 from lvm_core.progress import SILENT, Progress
+from lvm_core.text.detection import language_of
 from lvm_core.text.sentences import find_sentences
 
 CHUNK = 20_000
@@ -20,7 +21,8 @@ def split_documents(documents: Sequence[Document], language: str, progress: Prog
     """Sentences are named after their document and their place in it, as in "interview:12"."""
     spans, ids = array("q"), []
     for number, document in enumerate(progress.over(documents, "Finding sentences")):
-        for place, (start, end) in enumerate(find_sentences(document.text, language), 1):
+        own = language_of(document.text, language)
+        for place, (start, end) in enumerate(find_sentences(document.text, own), 1):
             if place % 1000 == 0:
                 progress((number + end / len(document.text)) / len(documents))
             spans.extend((number, start, end))
