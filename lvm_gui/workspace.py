@@ -115,6 +115,7 @@ class Workspace(QObject):
         self.suggesting = True
         """Until blind codes have checked the model, its codes are called suggestions."""
         self.reconciling = False
+        """Disputes hide the model's answers but not the coders', so that a consensus can be scored."""
         self.document = 0
         self.listing: Listing | None = None
         self.row: int | None = None
@@ -264,12 +265,6 @@ class Workspace(QObject):
         # A list such as "False alarms" gives its units' codes away.
         if self.blind and not was_blind and listing and listing.purpose != Purpose.PICKS:
             self.show_document(self.document)
-
-    def set_reconciling(self, on: bool) -> None:
-        """Hide the model's answers but not the coders', so that a consensus can be scored."""
-        if on != self.reconciling:
-            self.reconciling = on
-            self._refresh()
 
     def show_units(
         self, title: str, rows: Ints, column: int | None = None, purpose: Purpose = Purpose.READ, at: int = 0

@@ -1,12 +1,11 @@
 """Settle the coders' disputes one by one, with the model's answer hidden."""
 
-from lvm_core.analysis.viewing import disputes_on
+from lvm_core.analysis.viewing import disputed_cells, disputes_on
+from lvm_core.wording import counted
 from lvm_gui.reader.coding import settle
 from lvm_gui.reader.questions import Question
 from lvm_gui.reader.unit_view import UnitView
 from lvm_gui.workspace import Workspace
-
-_HIDDEN = "The model is hidden, so that the consensus can be scored."
 
 
 class Disputes:
@@ -15,8 +14,9 @@ class Disputes:
 
     def question(self) -> Question:
         corpus, column = self._workspace.corpus, self._column()
-        position = (self._view.flow.position_of(self._workspace.row) or 0) + 1
-        progress = f"{position:,} of {len(self._view.rows):,}  ·  {_HIDDEN}"
+        cells, listing = disputed_cells(corpus, self._view.rows, only_open=True), self._workspace.listing
+        left = int((cells if listing is None or listing.column is None else cells[:, listing.column]).sum())
+        progress = f"{counted(left, 'dispute')} left  ·  The model is hidden"
         if column is None:
             return Question(f"The coders agree on this {corpus.unit_name}.", progress)
         category = corpus.categories[column]

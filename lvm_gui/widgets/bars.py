@@ -93,18 +93,20 @@ class _Bars(pg.GraphicsObject):
     def __init__(self, placed: Sequence[tuple[float, Bar]], thickness: float, form: str) -> None:
         super().__init__()
         self._placed, self._thickness, self._form = placed, thickness, form
+        self.setFlag(self.GraphicsItemFlag.ItemUsesExtendedStyleOption)
 
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
 
     @guarded
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def paint(self, painter: QPainter, option: Any, *_: Any) -> None:
         to_pixels = painter.worldTransform()
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(0.85))
         right = to_pixels.mapRect(self.boundingRect()).right()
-        for y, bar in self._placed:
+        top, bottom = option.exposedRect.top() - 1, option.exposedRect.bottom() + 1
+        for y, bar in (own for own in self._placed if top <= own[0] <= bottom):
             value = 0.0 if math.isnan(bar.value) else bar.value
             shape = to_pixels.mapRect(QRectF(0, y - 0.44 * self._thickness, value, 0.88 * self._thickness))
             painter.setPen(Qt.PenStyle.NoPen)

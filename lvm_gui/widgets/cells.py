@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from lvm_core.corpus.codebook import Category
+from lvm_core.corpus.codebook import Category, name_key, outline, parent_columns
 from lvm_core.tables.table import Cell, ResultTable
 from lvm_gui.glossary import MEANINGS
 from lvm_gui.theme import theme
@@ -26,15 +26,23 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 PADDING = 7
 SWATCH = 15
+INDENT = 14
+MANY_CATEGORIES = 25
+"""From here on a tree starts folded, and the table can be searched."""
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Cells(QAbstractTableModel):
+    """Rows that are a tree of categories stand as that tree, and are sorted within each branch."""
+
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.shade: Callable[[int, int], QColor | None] = lambda row, column: None
         self._sorting = -1, Qt.SortOrder.AscendingOrder
+        self._wanted = ""
+        self._switched: set[int] = set()
+        """Ids of the categories that the user has folded or unfolded."""
         self.replace(ResultTable("", (), ()), (), lambda row, column: False, False)
 
     def replace(
@@ -47,12 +55,54 @@ class Cells(QAbstractTableModel):
         self.beginResetModel()
         self.table, self.categories, self.is_link, self.intervals = table, categories, is_link, intervals
         self.numeric = [table.is_numeric(column) for column in range(len(table.header))]
-        self.order = self._sorted_rows()
+        self._arrange()
         self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order
         self.replace(self.table, self.categories, self.is_link, self.intervals)
+
+    def find(self, text: str) -> None:
+        self._wanted = name_key(text)
+        self.replace(self.table, self.categories, self.is_link, self.intervals)
+
+    def is_folded(self, row: int) -> bool:
+        category = self.categories[row]
+        switched = category is not None and category.id in self._switched
+        return not self._wanted and switched != (len(self.categories) >= MANY_CATEGORIES)
+
+    def switch_branch(self, row: int) -> None:
+        if category := self.categories[row]:
+            self._switched ^= {category.id}
+            self.replace(self.table, self.categories, self.is_link, self.intervals)
+
+    def indent(self, row: int) -> int:
+        return INDENT * (1 + self._depths.get(row, 0)) * bool(self.branches)
+
+    def _arrange(self) -> None:
+        """`every_row` has the table's rows as they stand, and `order` those of them that are on show."""
+        rows = self._sorted_rows()
+        own = {row: category for row, category in enumerate(self.categories[: len(rows)]) if category}
+        is_codebook = len({category.id for category in own.values()}) == len(self.categories) == len(own)
+        listed = [row for row in rows if row in own] if is_codebook else []
+        tree = tuple(own[row] for row in listed)
+        self._depths = {listed[place]: depth for place, depth in outline(tree)}
+        parents = {
+            row: listed[p] for row, p in zip(listed, parent_columns(tree), strict=True) if p is not None
+        }
+        self.branches = {*parents.values()}
+        self.is_searchable = len(listed) >= MANY_CATEGORIES
+        self.every_row = [*self._depths, *(row for row in rows if row not in self._depths)]
+        hidden: set[int] = set()
+        for row in self._depths:
+            if self._wanted and self.is_searchable:
+                found = self._wanted in name_key(own[row].name) or (
+                    row in parents and parents[row] not in hidden
+                )
+            else:
+                found = row not in parents or not (parents[row] in hidden or self.is_folded(parents[row]))
+            hidden |= set() if found else {row}
+        self.order = [row for row in self.every_row if row not in hidden]
 
     def _sorted_rows(self) -> list[int]:
         """One click puts large numbers first, and words from A. Undefined cells and averages come last."""
@@ -130,6 +180,12 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(option.rect.adjusted(1, 1, -1, -1), shade)
         place = QRectF(option.rect).adjusted(PADDING, 1, -PADDING, -1)
         painter.save()
+        if column == 0:
+            place.setLeft(place.left() + cells.indent(row))
+            if row in cells.branches:
+                painter.setPen(QColor(colours.muted))
+                arrow = QRectF(place.left() - INDENT - 2, place.top(), INDENT, place.height())
+                painter.drawText(arrow, Qt.AlignmentFlag.AlignCenter, "▸" if cells.is_folded(row) else "▾")
         if column == 0 and row < len(cells.categories) and (category := cells.categories[row]):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)

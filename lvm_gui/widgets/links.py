@@ -1,4 +1,4 @@
-"""Tables whose counts lead to their sentences."""
+"""Tables whose counts lead to their units."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Link(NamedTuple):
     column: int | None = None
 
     def follow(self, workspace: Workspace) -> None:
-        workspace.show_sentences(self.title, self.rows(), self.column)
+        workspace.show_units(self.title, self.rows(), self.column)
 
 
 class LinkedTable(NamedTuple):
@@ -30,7 +30,7 @@ class LinkedTable(NamedTuple):
 
 
 def link_to(title: str, cells: Mask, column: int | None) -> Link:
-    """To the sentences that have a marked cell in this column, or in any."""
+    """To the units that have a marked cell in this column, or in any."""
     return Link(
         title, lambda: np.flatnonzero(cells.any(axis=1) if column is None else cells[:, column]), column
     )

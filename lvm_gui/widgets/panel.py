@@ -45,7 +45,7 @@ class Panel(QWidget):
         self._stale = True
         self._need = Need("")
         self._shape: object = None
-        """The sentences and categories that the body's rows and columns stand for."""
+        """The units and categories that the body's rows and columns stand for."""
         self._older: list[Task] = []
         self._message = label(role="muted")
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -93,7 +93,7 @@ class Panel(QWidget):
             text = "Code some documents by hand, and then train a model on them."
             return Need(text) if workspace.coder else Need(text, "Code by hand", "coding")
         if len(workspace.corpus):
-            text = "This panel needs a model. Code some sentences and train one, or use the ready model."
+            text = "This panel needs a model. Write a codebook and train one, or use the ready model."
             return Need(text, "Use the ready model", "ready_model")
         return NEEDS_DOCUMENTS
 
@@ -125,7 +125,7 @@ class Panel(QWidget):
             self._refill()
 
     def _refill(self) -> None:
-        """Cover the figures of other sentences or categories until they are replaced."""
+        """Cover the figures of other units or categories until they are replaced."""
         workspace = self.workspace
         shape = workspace.corpus.units, [category.id for category in workspace.categories]
         if self._shape not in (None, shape) or self._pages.currentIndex() == _BLANK:

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QTableView
@@ -23,6 +24,7 @@ from lvm_core.corpus.codebook import Category
 from lvm_core.formats.tabular.writing import guard
 from lvm_core.tables.table import Cell, ResultTable
 from lvm_gui.theme import theme
+from lvm_gui.widgets.basics import search_box, with_role
 from lvm_gui.widgets.cells import PADDING, SWATCH, CellPainter, Cells, Index
 from lvm_gui.widgets.guard import guarded
 
@@ -59,6 +61,9 @@ class TableView(QTableView):
         header.setSortIndicatorShown(False)
         if fit:
             self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.search = with_role(search_box("Find a category", self._find), "compact")
+        self.search.setParent(header)
+        self.search.hide()
         self.clicked.connect(self._choose)
         header.sortIndicatorChanged.connect(self._size_columns)
         copy = QAction("Copy table", self, shortcut=QKeySequence(QKeySequence.StandardKey.Copy))
@@ -96,13 +101,13 @@ class TableView(QTableView):
     def whole_height(self) -> int:
         scrolls = self.horizontalScrollBarPolicy() == Qt.ScrollBarPolicy.ScrollBarAlwaysOn
         bar = self.horizontalScrollBar().sizeHint().height() * scrolls
-        rows = len(self.table.rows) * self.verticalHeader().defaultSectionSize()
+        rows = len(self._cells.order) * self.verticalHeader().defaultSectionSize()
         return self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth()
 
     def copy(self) -> None:
         lines = [
             [Cell(title) for title in self.table.header],
-            *(self.table.rows[row] for row in self._cells.order),
+            *(self.table.rows[row] for row in self._cells.every_row),
         ]
         texts = [[_pasted(cell) for cell in line] for line in lines]
         body = "".join(
@@ -115,13 +120,26 @@ class TableView(QTableView):
         QGuiApplication.clipboard().setMimeData(data)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-            and self.currentIndex().isValid()
-        ):
-            self._choose(self.currentIndex())
+        key, index = event.key(), self.currentIndex()
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and index.isValid():
+            self._choose(index)
+        elif key == Qt.Key.Key_Space and index.isValid():
+            if not self._switch_branch(index):
+                self._choose(index)
         else:
             super().keyPressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A branch folds by its arrow, or by its name where that leads nowhere else."""
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
+            row = self._cells.order[index.row()]
+            on_arrow = event.position().x() < self.columnViewportPosition(0) + PADDING + self._cells.indent(
+                row
+            )
+            if (on_arrow or not self._cells.is_link(row, 0)) and self._switch_branch(index):
+                return
+        super().mouseReleaseEvent(event)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -130,6 +148,21 @@ class TableView(QTableView):
 
     def _choose(self, index: Index) -> None:
         self.chosen.emit(self._cells.order[index.row()], index.column())
+
+    def _switch_branch(self, index: Index) -> bool:
+        """Whether the cell is a branch's name."""
+        line, row, scrolled = index.row(), self._cells.order[index.row()], self.verticalScrollBar().value()
+        if index.column() or row not in self._cells.branches:
+            return False
+        self._cells.switch_branch(row)
+        self._size_columns()
+        self.verticalScrollBar().setValue(scrolled)
+        self.setCurrentIndex(self._cells.index(line, 0))
+        return True
+
+    def _find(self) -> None:
+        self._cells.find(self.search.text())
+        self._size_columns()
 
     def _size_columns(self) -> None:
         """Numbers get the width that they need. Columns of words share what is spare, or else are cut."""
@@ -150,13 +183,17 @@ class TableView(QTableView):
         self.setHorizontalScrollBarPolicy(
             policy.ScrollBarAlwaysOn if spare < 0 else policy.ScrollBarAlwaysOff
         )
+        height = min(self.search.sizeHint().height(), self.horizontalHeader().sizeHint().height() - 4)
+        top = (self.horizontalHeader().sizeHint().height() - height) // 2
+        self.search.setGeometry(3, top, self.columnWidth(0) - 8, height)
+        self.search.setVisible(self._cells.is_searchable)
         if self._fit:
             self.setFixedHeight(self.whole_height())
 
     def _needed_width(self, column: int, widest_heading: int = 100) -> int:
         metrics, small = self.fontMetrics(), QFontMetrics(theme.font(0.8))
         cells = [row[column] for row in self.table.rows[:_MEASURED_ROWS]]
-        swatch = SWATCH if column == 0 and self._cells.categories else 0
+        swatch = SWATCH + self._cells.indent(-1) * 2 if column == 0 and self._cells.categories else 0
         lines = self._cells.heading(column).split("\n")
         widths = [min(metrics.horizontalAdvance(line), widest_heading * metrics.height()) for line in lines]
         widths += [metrics.horizontalAdvance(cell.text) + swatch for cell in cells]

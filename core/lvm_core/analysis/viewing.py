@@ -35,14 +35,21 @@ def coded_by(corpus: Corpus, rows: Ints, coders: list[str]) -> Mask:
     return found
 
 
-def disputes_on(corpus: Corpus, row: int, only_open: bool = False) -> list[int]:
-    """The columns in which the human coders of a unit differ, each child before its parent."""
-    if not corpus.humans:
-        return []
-    codes = np.array([corpus.codings[coder].latest_of(row) for coder in corpus.humans])
-    disputed = (codes == YES).any(axis=0) & (codes == NO).any(axis=0)
+def disputed_cells(corpus: Corpus, rows: Ints, only_open: bool = False) -> Mask:
+    """Shape (rows, categories): where the human coders differ."""
+    said_yes, said_no = np.zeros((2, len(rows), len(corpus.categories)), bool)
+    for coder in corpus.humans:
+        codes = corpus.codings[coder].latest_of(rows)
+        said_yes |= codes == YES
+        said_no |= codes == NO
     if only_open and (consensus := corpus.codings.get(corpus.coder_named(CONSENSUS))):
-        disputed &= consensus.latest_of(row) == MISSING
+        said_yes &= consensus.latest_of(rows) == MISSING
+    return said_yes & said_no
+
+
+def disputes_on(corpus: Corpus, row: int, only_open: bool = False) -> list[int]:
+    """A unit's disputed columns. A child comes before its parent, which settling it may settle too."""
+    disputed = disputed_cells(corpus, np.array([row]), only_open)[0]
     deepest_first = sorted(outline(corpus.categories), key=lambda entry: -entry[1])
     return [column for column, _ in deepest_first if disputed[column]]
 
