@@ -54,6 +54,11 @@ class Listing(NamedTuple):
     def audit(self) -> bool:
         return self.purpose == Purpose.SAMPLE
 
+    @property
+    def asks(self) -> bool:
+        """Whether the keys answer a question here, and give no codes."""
+        return self.purpose in (Purpose.REVIEW, Purpose.DISPUTES)
+
 
 class Stretch(NamedTuple):
     """Some text of a document. Offsets count code points, and the end is exclusive."""

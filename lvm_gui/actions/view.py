@@ -80,7 +80,7 @@ MENU = Menu(
         ),
         Action("read", "Go to the te&xt", lambda w: w.reader.view.setFocus(), "Ctrl+L", has_sentences),
         Action("back", "Close or reopen the &list", _go_back, "Esc", has_project),
-        Action("try", "&Try a sentence", lambda w: w.reader.trial.editor.setFocus(), "Ctrl+K", has_project),
+        Action("try", "&Try a sentence", lambda w: w.reader.try_sentence(), "Ctrl+K", has_project),
         None,
         *(
             Action(title, title, partial(_show_panel, title), f"Ctrl+{number}", has_project)

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QCheckBox, QFrame
 from lvm_core.study.edits import coding as edits_coding
 from lvm_gui.reader.coding import finish_document, keys_of
 from lvm_gui.widgets.basics import ShortLabel, button, column, label, literal, row, tooltip, with_role
-from lvm_gui.workspace import Purpose, Workspace
+from lvm_gui.workspace import Workspace
 
 _ROWS_CHECKED = 1000
 _KEYS = (
     "A category’s key codes the {unit} or the selected words  ·  0: no code  ·  Space: next  ·  /: by name"
 )
 _NAMES = "Type a category’s name to code the {unit} or the selected words  ·  0: no code  ·  Space: next"
-_INFORMED = "With other answers in view, your codes count in no score or agreement. Tick Blind to hide them."
+_INFORMED = "With answers in view, your codes count in no score."
 
 
 class CodingBar(QFrame):
@@ -23,7 +23,8 @@ class CodingBar(QFrame):
         super().__init__()
         with_role(self, "footer")
         self._workspace = workspace
-        self._keys, self.warning = ShortLabel("muted"), label(_INFORMED, "warning")
+        self._keys, self.warning = ShortLabel("muted"), ShortLabel("caution")
+        self.warning.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._coder = button(
             "", lambda: workspace.requested.emit("change_coder"), "link", "Code under another name"
         )
@@ -39,8 +40,11 @@ class CodingBar(QFrame):
             tip="Whatever you have not coded in this document gets no code.",
         )
         self._finish.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        layout = row(label("Coding as", wrap=False), self._coder, None, self._blind, self._finish, spacing=6)
-        self.setLayout(column(self.warning, layout, self._keys, margins=(14, 5, 12, 5), spacing=3))
+        layout = row(
+            label("Coding as", wrap=False), self._coder, self.warning, self._blind, self._finish, spacing=6
+        )
+        layout.setStretch(2, 1)
+        self.setLayout(column(layout, self._keys, margins=(14, 5, 12, 5), spacing=3))
         workspace.changed.connect(self._refresh)
         workspace.view_changed.connect(self._refresh)
         workspace.document_changed.connect(self._refresh)
@@ -48,7 +52,7 @@ class CodingBar(QFrame):
 
     def _refresh(self) -> None:
         workspace, corpus = self._workspace, self._workspace.corpus
-        asking = workspace.listing and workspace.listing.purpose in (Purpose.REVIEW, Purpose.DISPUTES)
+        asking = workspace.listing and workspace.listing.asks
         self.setVisible(workspace.coder is not None and len(corpus) > 0 and not asking)
         if workspace.coder is None or self.isHidden():
             return
@@ -57,7 +61,7 @@ class CodingBar(QFrame):
             literal(self.fontMetrics().elidedText(workspace.coder, Qt.TextElideMode.ElideRight, 130))
         )
         rows = workspace.listing.rows if workspace.listing else corpus.units.rows_of(workspace.document)
-        self.warning.setVisible(bool(workspace.answered(rows[:_ROWS_CHECKED]).any()))
+        self.warning.setText(_INFORMED * bool(workspace.answered(rows[:_ROWS_CHECKED]).any()))
         self._blind.setChecked(workspace.blind)
         self._blind.setEnabled(not (workspace.listing and workspace.listing.audit))
         self._finish.setVisible(workspace.listing is None and len(rows) > 1)

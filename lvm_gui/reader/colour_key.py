@@ -5,7 +5,7 @@ import numpy as np
 from lvm_core.arrays import Mask
 from lvm_core.corpus.codebook import parent_columns
 from lvm_core.corpus.colours import tags_of
-from lvm_gui.workspace import Workspace
+from lvm_gui.workspace import Purpose, Workspace
 
 _MANY = 24
 
@@ -16,6 +16,12 @@ class ColourKey:
         self.tags = tags_of(categories)
         self.columns = {category.id: column for column, category in enumerate(categories)}
         self.shown = np.array([category.id not in workspace.hidden for category in categories], bool)
+        if (
+            (listing := workspace.listing)
+            and listing.purpose == Purpose.REVIEW
+            and listing.column is not None
+        ):
+            self.shown = np.arange(len(categories)) == listing.column
         self.is_large = len(categories) > _MANY
         """More than anybody can tell apart by tag and colour."""
         self._parents = np.array([-1 if p is None else p for p in parent_columns(categories)], np.int64)

@@ -28,8 +28,9 @@ def matching_columns(categories: Codebook, text: str) -> list[int]:
         everything = name_key(" ".join([name, category.definition, *category.examples]))
         tests = (
             name == wanted,
-            name.startswith(wanted),
+            name.startswith(f"{wanted} "),
             wanted in name.split(),
+            name.startswith(wanted),
             all(start.search(name) for start in starts),
             wanted in name,
             all(start.search(everything) for start in starts),

@@ -53,7 +53,7 @@ class Heading(QWidget):
         workspace, corpus, listing = self._workspace, self._workspace.corpus, self._workspace.listing
         self._add.setVisible(not corpus.units.documents)
         self._next.setVisible(bool(workspace.visible_results and len(self._view.rows) and not listing))
-        self._all.setVisible(not self._view.marks.key.shown.all())
+        self._all.setVisible(any(category.id in workspace.hidden for category in workspace.categories))
         self.unit.setText(f"By {corpus.unit_name} ▾")
         self.unit.setVisible(len(corpus) > 0 and not listing)
         self.layer.setChecked(workspace.show_attributes)

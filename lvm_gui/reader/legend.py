@@ -64,7 +64,7 @@ class Legend(QListView):
         self.clicked.connect(self._switch)
         self.doubleClicked.connect(self._switch)
         workspace.changed.connect(self._follow_change)
-        for signal in workspace.legend_changed, theme.changed:
+        for signal in workspace.legend_changed, workspace.view_changed, theme.changed:
             signal.connect(self._refresh)
         self._refresh()
 
@@ -101,7 +101,8 @@ class Legend(QListView):
         workspace = self.workspace
         self._shown = workspace.categories, workspace.coder, set(workspace.hidden)
         self.key = key = ColourKey(workspace)
-        keys = keys_of(workspace.corpus.categories) if workspace.coder else {}
+        coding = workspace.coder and not (workspace.listing and workspace.listing.asks)
+        keys = keys_of(workspace.corpus.categories) if coding else {}
         self._of_screen = key.is_large and not keys
         self.columns = [c for c, _ in outline(key.categories) if c in self._on_screen or not self._of_screen]
         self.scale = 0.9 if len(key.tags) >= _SMALLER_FROM else 1.0

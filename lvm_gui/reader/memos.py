@@ -1,7 +1,7 @@
 """Write a memo of any length on words, a unit or a document."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QTextCursor
+from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from lvm_core.corpus.passages import Memo
@@ -45,9 +45,9 @@ class MemoDialog(QDialog):
         self.editor = QPlainTextEdit(memo.text, tabChangesFocus=True)
         self.editor.setAccessibleName("Memo")
         self.editor.moveCursor(QTextCursor.MoveOperation.End)
-        save = button("Save", lambda: self._save(self.editor.toPlainText()), "primary", "Ctrl+Enter")
-        save.setShortcut(QKeySequence("Ctrl+Return"))
-        delete = button("Delete the memo", lambda: self._save(""), "link")
+        save = button("Save", self._save, "primary", "Ctrl+Enter")
+        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self._save)
+        delete = button("Delete the memo", self._delete, "link")
         buttons = row(delete, None, button("Cancel", self.reject), save)
         self.setLayout(column(label(self._subject(), "muted"), self.editor, buttons, margins=16, spacing=10))
         delete.setVisible(bool(memo.text))
@@ -66,8 +66,12 @@ class MemoDialog(QDialog):
             return f"On the document {document.name}"
         return f"On “{shortened(document.text[memo.start : memo.end], _QUOTED)}”"
 
-    def _save(self, text: str) -> None:
-        self._workspace.apply(set_memo(self._memo._replace(text=text)))
+    def _delete(self) -> None:
+        self.editor.clear()
+        self._save()
+
+    def _save(self) -> None:
+        self._workspace.apply(set_memo(self._memo._replace(text=self.editor.toPlainText())))
         self.accept()
 
 

@@ -39,6 +39,7 @@ class Notes:
     def __init__(self, workspace: Workspace, flow: Flow) -> None:
         self._workspace, self._flow, self._corpus = workspace, flow, workspace.corpus
         self._listing = listing = workspace.listing
+        self._document_memos = [memo for memo in workspace.visible_memos if not memo.end]
         self._running = not listing and len(flow) > 0 and flow.document[0] != flow.document[-1]
         self._in_context = bool(listing and listing.purpose in (Purpose.SAMPLE, Purpose.REVIEW))
         self._in_context &= self._corpus.unit_name != "answer"
@@ -56,6 +57,13 @@ class Notes:
             return self._corpus.units.documents[own.document].name, own.speaker
         return own.speaker * (own.speaker != before.speaker), own.time * (own.time != before.time)
 
+    def on_document(self, block: int) -> list[Note]:
+        """Its memos, which stand before its first block."""
+        document = self._flow.document[block]
+        if self._listing or (block and self._flow.document[block - 1] == document):
+            return []
+        return [self._note(memo) for memo in self._document_memos if memo.document == document]
+
     def above(self, block: int) -> list[Note]:
         flow = self._flow
         if flow.piece[block]:
@@ -67,13 +75,9 @@ class Notes:
                 Note(Kind.CAPTION, self._origin(row, own)),
                 *[Note(Kind.NEIGHBOUR, before)] * bool(before),
             ]
-        last, notes = self._source(block - 1), []
-        if own.document != last.document:
-            memos = self._workspace.visible_memos
-            notes = [self._note(memo) for memo in memos if memo.document == own.document and not memo.end]
-        if own.question and (own.question, own.document) != (last.question, last.document):
-            notes.append(Note(Kind.CAPTION, own.question))
-        return notes
+        last = self._source(block - 1)
+        is_new = own.question and (own.question, own.document) != (last.question, last.document)
+        return [Note(Kind.CAPTION, own.question)] if is_new else []
 
     def below(self, block: int) -> list[Note]:
         flow, workspace, row = self._flow, self._workspace, int(self._flow.row[block])
@@ -114,12 +118,10 @@ class Notes:
         text, rows = units.documents[document].text, units.rows_of(document)
         other = int(rows.searchsorted(row)) + side
         if side < 0:
-            start = int(units.starts[rows[other]]) if other >= 0 else 0
-            end = int(units.starts[row])
-            cut = end - start > _NEIGHBOUR
-            return " ".join(
-                ["…"] * cut + text[max(start, end - _NEIGHBOUR) : end].split(maxsplit=1)[cut:]
-            ).strip()
+            start, end = int(units.starts[rows[other]]) if other >= 0 else 0, int(units.starts[row])
+            if end - start <= _NEIGHBOUR:
+                return text[start:end].strip()
+            return "… " + text[end - _NEIGHBOUR : end].split(" ", 1)[-1]
         end = int(units.ends[rows[other]]) if other < len(rows) else len(text)
         return shortened(text[units.ends[row] : end], _NEIGHBOUR)
 

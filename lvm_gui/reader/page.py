@@ -119,11 +119,12 @@ class Page:
         self._draw_labels(painter, block)
         for note in block.notes:
             self._draw_note(painter, note)
-        if block.first and block.row != LEFT_OUT:
-            painter.save()
-            painter.translate(block.margin_origin)
-            self.margin.draw(painter, block.codes)
-            painter.restore()
+
+    def draw_codes(self, painter: QPainter, block: Block, top: float) -> None:
+        painter.save()
+        painter.translate(self.margin_left, top)
+        self.margin.draw(painter, block.codes)
+        painter.restore()
 
     def _draw_frame(self, painter: QPainter, block: Block, filled: bool) -> None:
         """A tint would drown selected words, and fill the screen for a long unit. Those get the bar alone."""
@@ -165,6 +166,7 @@ class Page:
         codes = self.margin.codes(row) if row != LEFT_OUT else self.margin.no_codes
         underlines = self._underlines(row, codes, (stretch.start - unit_start, stretch.end - unit_start))
         gap, notes = self._gap_before(number, bool(labels[0])), list[PlacedNote]()
+        gap = round(self._place_notes(self._notes.on_document(number), gap, notes))
         top = round(self._place_notes(self._notes.above(number), gap + 4, notes) - 4 + 9 * self._zoom)
         marked, height = self._set_text(stretch, stretch.start - unit_start, underlines, top)
         height = max(height, first * self.margin.height(codes), all(labels) * 1.8 * self._note_height)
@@ -188,6 +190,8 @@ class Page:
 
     def _underlines(self, row: int, codes: Codes, span: Span) -> list[Underline]:
         coders = [coder for coder, own in zip(self.margin.coders, codes, strict=False) if (own == YES).any()]
+        if not coders:
+            return []
         found = underlines_in(self._corpus, row, coders, self._marks.key, named=len(self.margin.coders) > 1)
         return [underline for underline in found if underline.start < span[1] and underline.end > span[0]]
 

@@ -81,6 +81,10 @@ class Reader(QFrame):
                 *listing, at=int(np.argmax(listing.rows == workspace.row)) if len(listing.rows) else 0
             )
 
+    def try_sentence(self) -> None:
+        self.trial.show()
+        self.trial.editor.setFocus()
+
     def code_by_name(self, letters: str = "") -> None:
         workspace = self._workspace
         if workspace.coder and workspace.corpus.categories and workspace.row is not None:
@@ -130,6 +134,7 @@ class Reader(QFrame):
         workspace.tasks.cancel(self.filters)
         filtered = listing is not None and listing.purpose != Purpose.REVIEW
         self.filters.setVisible(filtered)
+        self.legend.setVisible(filtered or listing is None)
         if listing and filtered:
             self.filters.start(listing)
         self._last_listing = listing or self._last_listing
@@ -151,9 +156,9 @@ class Reader(QFrame):
 
     def _refresh_bars(self) -> None:
         workspace = self._workspace
-        # With no model to ask, or a question to answer, its room is better given to the text.
+        # While somebody codes, its room is better given to the text.
         busy = workspace.coder or workspace.blind or workspace.reconciling
-        self.trial.setVisible((bool(workspace.visible_results) or not busy) and self.question_bar.isHidden())
+        self.trial.setVisible(not busy or bool(workspace.visible_results and self.trial.editor.hasFocus()))
         self.heading.back.setVisible(bool(workspace.listing or self._last_listing))
         self.heading.refresh()
 

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from lvm_core.corpus.units import Span
+from lvm_core.text.languages import is_right_to_left
 from lvm_gui.reader.words import whole_words, word_after, word_before
 from lvm_gui.workspace import Stretch, Workspace
 
@@ -50,7 +51,7 @@ class WordSelection:
         ):
             if any(map(event.matches, keys)):
                 if self.resume():
-                    move(side)
+                    move(side if move == self._extend_by_unit or not self._runs_leftwards() else -side)
                 return True
         return False
 
@@ -64,6 +65,10 @@ class WordSelection:
         elif (row := workspace.row) is not None:
             self.begin(int(workspace.corpus.units.document_of[row]), self._unit(row))
         return bool(workspace.words) or workspace.row is not None
+
+    def _runs_leftwards(self) -> bool:
+        row = self._workspace.row
+        return row is not None and is_right_to_left(self._workspace.corpus.units.texts[row])
 
     def _step(self, side: int) -> None:
         if word := self._next_word(side):

@@ -123,6 +123,8 @@ class UnitView(BlockScroller):
             painter.translate(0, self._names_height)
             for block in blocks:
                 page.draw(painter, block)
+                if block.first:
+                    page.draw_codes(painter, block, block.margin_origin.y())
                 painter.translate(0, block.height)
 
         height = self._names_height + sum(block.height for block in blocks) + 10
@@ -150,6 +152,7 @@ class UnitView(BlockScroller):
                 self.page.draw(painter, block, block.row == workspace.row, workspace.words)
                 painter.restore()
             if placed:
+                self._draw_codes(painter, placed)
                 self._draw_names(painter)
             elif workspace.listing:
                 painter.setPen(QColor(theme.colours.muted))
@@ -268,6 +271,18 @@ class UnitView(BlockScroller):
     @property
     def _names_height(self) -> int:
         return round(1.25 * self.zoom * self.fontMetrics().height()) if self.page.margin.names else 0
+
+    def _draw_codes(self, painter: QPainter, placed: list[tuple[int, Block, float]]) -> None:
+        """Those of a unit that begins above the screen stay at its top, for as long as the unit does."""
+        bottoms = {block.row: top + block.height for _, block, top in placed}
+        for number, block, top in placed:
+            if block.row != LEFT_OUT and (block.first or number == placed[0][0]):
+                pinned = min(
+                    self._names_height + 2, bottoms[block.row] - self.page.margin.height(block.codes)
+                )
+                self.page.draw_codes(
+                    painter, block, max(top + block.margin_origin.y(), pinned) if block.first else pinned
+                )
 
     def _draw_names(self, painter: QPainter) -> None:
         painter.fillRect(0, 0, self.viewport().width(), self._names_height, QColor(theme.colours.page))

@@ -19,16 +19,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from lvm_core.corpus.corpus import Unit
 from lvm_core.errors import InputError
 from lvm_core.study.edits import codebook as edits_codebook
+from lvm_core.study.edits.documents import set_unit
 from lvm_core.study.opening import EXAMPLE_TABLE
 from lvm_gui.actions.file import open_paths
 from lvm_gui.dialogs.changes import ChangesDialog
 from lvm_gui.dialogs.codebook import CodebookDialog
+from lvm_gui.reader.deleting import DeleteDialog
+from lvm_gui.reader.memos import MemoDialog
 
 SEEDS = range(int(os.environ.get("LVM_WALKS", "3")))
 STEPS = 150
-QUICK_DIALOGS = ChangesDialog, CodebookDialog
+QUICK_DIALOGS = ChangesDialog, CodebookDialog, DeleteDialog, MemoDialog
 # These would use the network, end the walk, or restyle the whole application for the tests that follow.
 LEFT_OUT = {
     "public_corpus",
@@ -52,9 +56,10 @@ class Walker:
         )
 
     def step(self):
-        moves = [self.action] * 4 + [self.in_panel] * 5 + [self.key] * 2
+        moves = [self.action] * 4 + [self.in_panel] * 5 + [self.key] * 4
         moves += [self.in_dialog] * 2 + [
             self.train,
+            self.recut,
             self.cancel,
             self.edit_codebook,
             self.undo,
@@ -100,9 +105,22 @@ class Walker:
             Qt.Key.Key_End,
             Qt.Key.Key_Return,
             Qt.Key.Key_Space,
-            *"01239",
+            Qt.Key.Key_PageDown,
+            *"01239yn/",
         ]
+        held = [Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier]
+        for modifier in self.random.choices(held, k=self.random.randrange(4)):
+            self.qtbot.keyClick(self.window.reader.view, self.random.choice(keys[:3]), modifier)
         self.qtbot.keyClick(self.window.reader.view, self.random.choice(keys))
+        if self.window.reader.finder.isVisible():
+            self.qtbot.keyClick(self.window.reader.finder.text, Qt.Key.Key_Return)
+
+    def recut(self):
+        workspace = self.workspace
+        if self.random.random() < 0.4:
+            workspace.apply_large(set_unit(self.random.choice(list(Unit))))
+        else:
+            workspace.requested.emit(self.random.choice(["split", "join", "leave_out", "bring_back"]))
 
     def train(self):
         self.workspace.requested.emit("train")
@@ -118,6 +136,7 @@ class Walker:
         choices = [edits_codebook.add_category(f"new {self.random.random()}")]
         if len(ids) > 1:
             choices += [edits_codebook.delete_category(ids[0]), edits_codebook.merge_categories(*ids[-2:])]
+            choices.append(edits_codebook.move_category(ids[-1], ids[0]))
         if self.window.has_project:
             self.workspace.apply(self.random.choice(choices))
 

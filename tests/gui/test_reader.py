@@ -124,7 +124,7 @@ def test_highlights_follow_typing(qtbot, window, load, settle):
 
 def test_a_listing_is_filtered_sorted_and_left_by_keyboard(qtbot, window, example, settle):
     corpus, filters, view = example.corpus, window.reader.filters, window.reader.view
-    example.show_sentences("All", np.arange(len(corpus)), column=5)
+    example.show_units("All", np.arange(len(corpus)), column=5)
     settle()
     qtbot.keyClicks(filters.text, "INVEST")
     filters.group.setCurrentText("stance: against")
