@@ -258,7 +258,7 @@ def test_a_stream_keeps_a_column_that_may_be_no_code(save):
 
 
 def test_a_stream_has_each_sentence_once_in_order(save, monkeypatch):
-    monkeypatch.setattr("lvm_core.corpus.building.additions.CHUNK", 2)
+    monkeypatch.setattr("lvm_core.corpus.building.rows.CHUNK", 2)
     rows = "1,d,x1,A,One,1\n1,d,x1,B,One,0\n1,e,x2,A,Two,1\n2,d,x1,A,Three,0\n"
     stream = stream_corpus([save("a.csv", "id,document,party,coder,text,a\n" + rows)])
     chunks = [(chunk.units.texts, chunk.variables["party"]) for chunk in stream.chunks]
