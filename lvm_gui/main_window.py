@@ -1,6 +1,7 @@
 """The window with its menus: the one place that knows both the parts and the actions."""
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QToolButton
 
 from lvm_gui.actions import code, edit, file, help, model, view
 from lvm_gui.actions.menus import Menus
@@ -17,10 +18,17 @@ class MainWindow(Window):
         self.toolbar.insertActions(self.toolbar.actions()[0], [self.commands[name] for name in _TOOLS])
         if train := self.toolbar.widgetForAction(self.commands["train"]):
             with_role(train, "primary")
-        self.files_dropped.connect(lambda paths: file.open_paths(self, paths, add=None))
+        if isinstance(export := self.toolbar.widgetForAction(self.commands["export"]), QToolButton):
+            export.setMenu(QMenu(export))
+            export.menu().addActions(
+                [self.commands[name] for name in self.commands if name.startswith("export")]
+            )
+            export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.files_dropped.connect(lambda paths: file.open_dropped(self, paths))
         self.welcome.project_chosen.connect(lambda path: file.open_paths(self, [path]))
         self.reader.view.menu_wanted.connect(self._show_sentence_menu)
         self.workspace.opened.connect(self.menus.refresh)
+        self.loaded.changed.connect(self.menus.refresh)
 
     def _show_sentence_menu(self, position: QPoint) -> None:
         menu = code.sentence_menu(self)

@@ -10,7 +10,12 @@ MAX_RECENT = 8
 
 
 def preferences() -> QSettings:
-    return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+    """Where they cannot be written, as on a full disk, Qt keeps them until the window closes."""
+    try:
+        folder = data_folder()
+    except OSError as error:
+        folder = Path(error.filename)
+    return QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat)
 
 
 def recent_projects() -> list[Path]:

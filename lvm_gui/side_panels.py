@@ -5,7 +5,6 @@ from pkgutil import resolve_name
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from lvm_core.attributes.choices import Choices
 from lvm_gui.widgets.basics import column
 from lvm_gui.widgets.panel import Panel
 from lvm_gui.workspace import Workspace
@@ -35,7 +34,6 @@ class SidePanels(QTabWidget):
             self.addTab(holder, title)
         self.currentChanged.connect(self._load)
         workspace.opened.connect(self._load)  # Opening a study cancels every task, this one too.
-        workspace.legend_changed.connect(self._load)
         workspace.phrase_chosen.connect(lambda: self.show_panel("Attributes"))
 
     def show_panel(self, title: str) -> None:
@@ -49,9 +47,6 @@ class SidePanels(QTabWidget):
     def _load(self) -> None:
         if self.isVisible():
             self._build(self.tabText(self.currentIndex()))
-        # That panel makes the reader's selector, so the project's method cannot wait for its tab.
-        if self._workspace.labels_phrases and self._workspace.project.attribute_choices != Choices():
-            self._build("Attributes")
 
     def _build(self, title: str) -> None:
         holder = self.widget(list(PANELS).index(title))

@@ -17,8 +17,11 @@ from lvm_gui.preferences import preferences
 from lvm_gui.theme import theme
 from lvm_gui.window import Window
 
-_SWITCH_SECONDS = 0.0002
-"""Each of the hundreds of calls into Python in one repaint waits this long behind a busy thread."""
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0002
+"""Each of the hundreds of calls into Python in one repaint waits this long behind a busy thread.
+
+Windows may cut less than a millisecond to 0, so that waiting threads spin.
+"""
 _COLLECT_MS = 200
 _WARM_UP_MS = 1500
 
@@ -84,4 +87,7 @@ def _collect_garbage_on_this_thread(window: Window) -> None:
 
 def _warm_up(window: Window) -> None:
     """Compile or load the kernels while the user is still looking around, so that Train answers at once."""
-    window.workspace.tasks.start(lambda _: resolve_name("lvm_core.models.latent:warm_up")())
+    window.workspace.tasks.start(
+        lambda _: resolve_name("lvm_core.models.latent:warm_up")(),
+        failed=lambda error: None,  # Training meets the same cause, and reports it when it matters.
+    )

@@ -1,76 +1,110 @@
-"""What the model is, how well it does, and what is running."""
+"""How far the model can be trusted, what to do next, and what is running."""
 
-import math
-
+import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from lvm_core.arrays import MISSING
+from lvm_core.encoder.choices import LARGE
+from lvm_core.study.choosing import STAND_IN, better_encoder
 from lvm_core.study.results import Results
+from lvm_core.study.run import can_train
+from lvm_core.study.standing import Headline, Step, headline
+from lvm_gui.loaded_models import LoadedModels
+from lvm_gui.steps import STEP_NAMES, take_step
 from lvm_gui.tasks import Task
 from lvm_gui.widgets.basics import ShortLabel, button, label, row
 from lvm_gui.widgets.progress import TaskBar
-from lvm_gui.wording import tuning_note
-from lvm_gui.workspace import SETTLE_MS, Workspace
+from lvm_gui.workspace import SETTLE_MS, Purpose, Workspace
+
+_BLIND = "Coding blind: the model and the other coders are hidden"
 
 
 class ModelStatus(QWidget):
-    """Beside the toolbar's buttons."""
+    """Beside the toolbar's buttons: one sentence, the next step, and at most one more link."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, loaded: LoadedModels) -> None:
         super().__init__()
-        self._workspace = workspace
-        request = workspace.requested.emit
+        self._workspace, self._loaded = workspace, loaded
+        self._headline, self._offered = Headline("", Step.NONE), ""
         self.summary = ShortLabel("muted")
-        self._changes = button("What changed?", lambda: request("changes"), "link")
-        self._offer = button(
-            "Try the context model",
-            lambda: request("train_context"),
-            "link",
-            "It knows what words mean, so it is usually more accurate. It takes longer, and one download.",
-        )
-        self._about = button("About this model", lambda: request("about_model"), "link")
-        layout = row(self.summary, self._changes, self._offer, self._about, margins=(6, 0, 0, 0))
+        self.step = button("", lambda: take_step(workspace, self._headline.step, self._headline.column))
+        self.offer = button("", lambda: workspace.requested.emit(self._offered), "link")
+        layout = row(self.summary, self.step, self.offer, margins=(6, 0, 0, 0))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._pause = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._pause.timeout.connect(self._summarise)
         workspace.changed.connect(self._refresh)
+        workspace.view_changed.connect(self._refresh)
+        loaded.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         workspace, results = self._workspace, self._workspace.visible_results
-        trained = results is not None and results.run.revision is not None
-        self._about.setVisible(results is not None)
-        self._changes.setVisible(results is not None and workspace.earlier is not None)
-        self._offer.setVisible(trained and workspace.project.settings.name == "lvm")
+        sample = _sample_in_view(workspace)
+        text, self._offered = self._offer(results) if results else ("", "")
+        if sample:
+            text, self._offered = sample[1], "end_sample"
+        self.offer.setText(text)
+        self.offer.setVisible(bool(text))
         if results:
             self._pause.start()
         else:
             workspace.tasks.cancel(self)
-            self.summary.setText(
-                "Coding blind: the model and the other coders are hidden" if workspace.blind else ""
+            ready = "Train reads your codebook and your codes, and codes the rest." * can_train(
+                workspace.project
             )
+            self._show(Headline(sample[0] if sample else _BLIND if workspace.blind else ready, Step.NONE))
+
+    def _offer(self, results: Results) -> tuple[str, str]:
+        run, earlier = results.run, self._workspace.earlier
+        if self._loaded.hides_own_model:
+            return "Go back to your model", "own_model"
+        if self._loaded.has_better_ready_model:
+            return "A more accurate model…", "more_accurate"
+        if run.revision is None:
+            return "About this model", "about_model"
+        if run.previewed is not None or STAND_IN in run.remarks:
+            return "", ""
+        better = better_encoder(results.project, run)
+        if better and better != LARGE:
+            return "A more accurate model…", "more_accurate"
+        if earlier and earlier.run.folds.count and run.folds.count:
+            return "What changed?", "changes"
+        return ("A larger encoder…", "more_accurate") if better else ("About this model", "about_model")
 
     def _summarise(self) -> None:
         if results := self._workspace.visible_results:
-            self._workspace.tasks.start(
-                lambda _: _summary(results), self.summary.setText, key=self, owner=self
-            )
+            self._workspace.tasks.start(lambda _: _summary(results), self._show, key=self, owner=self)
+
+    def _show(self, found: Headline) -> None:
+        self._headline = found
+        self.summary.setText(found.text)
+        self.step.setText(STEP_NAMES.get(found.step, ""))
+        self.step.setVisible(found.step in STEP_NAMES)
 
 
-def _summary(results: Results) -> str:
-    run, parts = results.run, ["Out of date: the project has changed"] if results.out_of_date else []
-    name = run.model.settings.name
-    parts.append(f"Model {name}" if run.revision is not None else f"Loaded model {name}")
-    if not math.isnan(f1 := float(results.scores.macro.f1)):
-        tuned = tuning_note(results)
-        marks = [
-            mark
-            for mark, applies in (("tuned by hand", tuned), ("optimistic", run.folds.optimism))
-            if applies
-        ]
-        parts.append(", ".join([f"held-out macro-F1 {f1:.2f}", *marks]))
-    return "  ·  ".join(parts)
+def _sample_in_view(workspace: Workspace) -> tuple[str, str] | None:
+    """How far a blind sample has come, and the way out. An audit has its own."""
+    listing, audit = workspace.listing, workspace.project.audit
+    if not (listing and listing.purpose == Purpose.SAMPLE) or (
+        audit and np.isin(listing.rows, audit.rows).all()
+    ):
+        return None
+    coded = int((workspace.corpus.training_codes_of(listing.rows, None) != MISSING).all(axis=1).sum())
+    way_out = "See the score" if coded == len(listing.rows) else "Stop for now"
+    return f"Blind sample: {coded:,} of {len(listing.rows):,} coded", way_out
+
+
+def _summary(results: Results) -> Headline:
+    if results.run.previewed is not None:
+        return Headline("First suggestions, for the text in view", Step.NONE)
+    if not len(results.corpus):
+        return Headline("The model is ready for your documents.", Step.NONE)
+    found = headline(results)
+    text = found.text[:1].upper() + found.text[1:]
+    return found._replace(text=f"Out of date  ·  {text}" if results.out_of_date else text)
 
 
 class TaskStatus(QWidget):

@@ -25,6 +25,8 @@ class Task:
     done: Callable[[Any], object]
     failed: Callable[[Exception], object]
     dropped: Callable[[Any], object]
+    essential: bool
+    """Its loss would lose the user's work, so it outlasts its project, and the window waits for it."""
     share: float = 0.0
     message: str = ""
     cancelled: bool = False
@@ -74,6 +76,7 @@ class Tasks(QObject):
         owner: QObject | None = None,
         failed: Callable[[Exception], object] | None = None,
         dropped: Callable[[Result], object] = lambda result: None,
+        essential: bool = False,
     ) -> Task:
         """Run `work` on a thread, then `done` on the window's. `work` must not touch a widget.
 
@@ -82,7 +85,7 @@ class Tasks(QObject):
         """
         earlier = [task for task in self._running if key is not None and task.key == key]
         self._cancel(earlier)
-        task = Task(title, key, owner, done, failed or self.failed.emit, dropped)
+        task = Task(title, key, owner, done, failed or self.failed.emit, dropped, essential)
         task.thread = threading.Thread(
             target=self._run, args=(task, work, earlier), name=title or "background"
         )
@@ -119,11 +122,12 @@ class Tasks(QObject):
         self._cancel([task for task in self._running if task.key == key])
 
     def cancel_all(self) -> None:
-        self._cancel(self._running)
+        """But for the essential ones."""
+        self._cancel([task for task in self._running if not task.essential])
 
     def stop(self) -> None:
         """Cancel everything, and wait for the threads to end."""
-        self.cancel_all()
+        self._cancel(self._running)
         for task in self._running:
             task.thread.join()
 

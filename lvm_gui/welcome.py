@@ -15,17 +15,22 @@ from lvm_gui.widgets.basics import ShortLabel, box, button, column, label, row, 
 from lvm_gui.workspace import Workspace
 
 _MOST_PROJECTS = 5
+_MAIN_WAY = (
+    "Start from my codebook",
+    "Paste or open your definitions, add your documents, and read the first highlights in seconds. "
+    "You need no codes to begin, and it learns from each one that you give.",
+)
 _WAYS_IN = (
+    ("open", "Open my coded data", "From Excel, CSV, NVivo, MAXQDA or ATLAS.ti, or a project saved earlier."),
+    (
+        "start_ready",
+        "Use a ready model",
+        "Find Schwartz’s twenty values in Word, PDF or text files, with no codebook of your own.",
+    ),
     (
         "example",
         "Open the example",
         "Twenty fictional testimonies on net neutrality, model-written and model-labelled for six values.",
-    ),
-    ("open", "Open my coded data", "From Excel, CSV, NVivo, MAXQDA or ATLAS.ti, or a project saved earlier."),
-    (
-        "start_ready",
-        "Code my documents with a ready model",
-        "Find Schwartz’s twenty values in Word, PDF or text files, with no coding of your own.",
     ),
 )
 
@@ -41,17 +46,19 @@ class Welcome(QFrame):
         icon.setPixmap(QIcon(str(ICONS / "application.svg")).pixmap(56, 56))
         request = workspace.requested.emit
         self.cards = [_card(title, text, partial(request, action)) for action, title, text in _WAYS_IN]
+        self.main_card = _card(*_MAIN_WAY, partial(request, "start_codebook"), main=True)
         self._projects = column(spacing=0)
         content = column(
             row(icon, label("LVM Explorer", "hero", wrap=False), None, spacing=14),
             label(
-                "Code some documents by hand, let a model code the rest, and see the words behind "
-                "every code. Your texts stay on this computer.",
+                "A model codes your documents with you, and shows the words behind every code. "
+                "Your texts stay on this computer.",
                 "muted",
             ),
-            row(*self.cards, margins=(0, 10, 0, 0), spacing=12),
+            row(self.main_card, margins=(0, 10, 0, 0)),
+            row(*self.cards, spacing=12),
             row(
-                button("Start coding from scratch", partial(request, "start_coding"), "link"),
+                button("Start an empty project", partial(request, "start_coding"), "link"),
                 button("Download a public corpus", partial(request, "public_corpus"), "link"),
                 button("Read the manual", partial(request, "manual"), "link"),
                 None,
@@ -90,11 +97,14 @@ class Welcome(QFrame):
             self._projects.addWidget(line)
 
 
-def _card(title: str, text: str, clicked: Callable[[], object]) -> QPushButton:
+def _card(title: str, text: str, clicked: Callable[[], object], main: bool = False) -> QPushButton:
     card = button("", clicked, "card")
     card.setAccessibleName(title)
     card.setCursor(Qt.CursorShape.PointingHandCursor)
-    card.setLayout(column(label(title, "heading"), label(text, "muted"), None, margins=16, spacing=6))
+    card.setProperty("main", main)
+    heading = label(title, "title" if main else "heading")
+    card.setLayout(column(heading, label(text, "muted"), None, margins=16, spacing=6))
     line = card.fontMetrics().height()
-    card.setFixedSize(17 * line, 4 * line + 44)
+    card.setFixedHeight(4 * line + 44)
+    card.setMinimumWidth(16 * line)
     return card

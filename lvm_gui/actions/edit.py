@@ -12,15 +12,28 @@ from lvm_gui.actions.menus import (
     has_sentences,
     open_dialog,
 )
+from lvm_gui.reader.cutting import selection
 from lvm_gui.widgets.pictures import ask_and_save_picture
 from lvm_gui.window import Window
 
 _Key = QKeySequence.StandardKey
 
 
+def _undo_label(window: Window) -> str:
+    return "Change of model" if window.loaded.has_just_replaced else window.workspace.study.undo_label or ""
+
+
+def _undo(window: Window) -> None:
+    if window.loaded.has_just_replaced:
+        window.loaded.go_back()
+    else:
+        window.workspace.undo()
+
+
 def _copy(window: Window) -> None:
-    if (row := window.workspace.row) is not None:
-        QGuiApplication.clipboard().setText(window.workspace.corpus.units.texts[row])
+    if words := selection(window.workspace):
+        text = window.workspace.corpus.units.documents[words.document].text
+        QGuiApplication.clipboard().setText(text[words.start : words.end])
 
 
 def _save_picture(window: Window, selected: bool) -> None:
@@ -32,10 +45,10 @@ MENU = Menu(
     [
         Action(
             "undo",
-            lambda window: f"Undo {(window.workspace.study.undo_label or '').lower()}".strip(),
-            lambda window: window.workspace.undo(),
+            lambda window: f"Undo {_undo_label(window).lower()}".strip(),
+            _undo,
             _Key.Undo,
-            lambda window: window.workspace.study.undo_label,
+            _undo_label,
         ),
         Action(
             "redo",
@@ -45,10 +58,10 @@ MENU = Menu(
             lambda window: window.workspace.study.redo_label,
         ),
         None,
-        Action("copy", "&Copy the sentence", _copy, "Ctrl+Shift+C", has_selection),
+        Action("copy", "&Copy the selected text", _copy, "Ctrl+Shift+C", has_selection),
         Action(
             "picture",
-            "Save the &sentence as a picture…",
+            "Save the &selection as a picture…",
             partial(_save_picture, selected=True),
             "",
             has_selection,
@@ -64,11 +77,19 @@ MENU = Menu(
         Action(
             "codebook",
             "Code&book…",
-            partial(open_dialog, "codebook:show_codebook"),
+            partial(open_dialog, "codebook.editor:show_codebook"),
             "Ctrl+B",
             has_project,
             short="Codebook",
-            tip="Add, rename, recolour, describe, merge or delete categories.",
+            tip="Define, arrange, merge, import or export the categories.",
         ),
+        Action(
+            "variables",
+            "&Variables…",
+            partial(open_dialog, "variables.dialog:show_variables"),
+            "Ctrl+Shift+V",
+            has_sentences,
+        ),
+        Action("memos", "All &memos…", partial(open_dialog, "memos:show_memos"), "", has_project),
     ],
 )

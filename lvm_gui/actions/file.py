@@ -7,43 +7,96 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from lvm_core.corpus.codebook import Codebook
 from lvm_core.formats import model_file
+from lvm_core.formats.registry import SUFFIXES, Kind, kind_of_file
 from lvm_core.progress import Progress
 from lvm_core.storage import project_file
-from lvm_core.study import exporting, opening
+from lvm_core.study import opening
+from lvm_core.study.edits.codebook import adopt_codebook
+from lvm_core.study.project import Project
 from lvm_core.study.run import Run
 from lvm_core.study.study import Study, recoverable
-from lvm_gui.actions import model
-from lvm_gui.actions.menus import Action, Menu, has_project, has_results, has_sentences, open_dialog
+from lvm_gui.actions import exports, model
+from lvm_gui.actions.menus import Action, Menu, has_project, has_sentences, open_dialog
 from lvm_gui.dialogs.files import ask_for_files, ask_for_folder, ask_where_to_save
 from lvm_gui.dialogs.messages import confirm
 from lvm_gui.preferences import recent_projects, remember_project
 from lvm_gui.widgets.basics import literal
 from lvm_gui.window import Window
 
-_TABLES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
 _ABOUT_THE_EXAMPLE = (
     "The example is fictional, model-written and model-labelled. Its scores say nothing about real texts."
 )
 _Key = QKeySequence.StandardKey
 
 
-def open_paths(window: Window, paths: Sequence[Path], add: bool | None = None) -> None:
-    """Open a project, apply a model, or import anything else. `add` is None to let the files decide."""
+def open_paths(window: Window, paths: Sequence[Path], add: bool = False) -> None:
+    """Open a project, apply a model, or import anything else: with `add`, into the open project."""
+    workspace = window.workspace
     models = [path for path in paths if path.suffix.lower() == model_file.SUFFIX]
     others = [path for path in paths if path not in models]
+    kinds = {kind_of_file(path) for path in others}
     if models:
+        if others and not add:
+            workspace.open(Study.new())
         model.use_model(window, models[0], lambda: open_paths(window, others, add=True))
-    elif len(others) == 1 and others[0].suffix.lower() == project_file.SUFFIX and not add:
-        _open_project(window, others[0])
+    elif kinds == {Kind.PROJECT} and add and len(workspace.corpus):
+        _merge_copies(window, others)
+    elif kinds == {Kind.PROJECT}:
+        _open_project(window, others[0], lambda: _merge_copies(window, others[1:]))
+    elif kinds == {Kind.CODEBOOK} and len(others) == 1:
+        if add:
+            open_dialog("codebook.entry:show_add", window, others[0])
+        else:
+            _start_from_codebook(window, others[0])
     elif others:
         open_dialog("importing.flow:start_import", window, others, add)
 
 
-def _open_project(window: Window, path: Path) -> None:
+def open_dropped(window: Window, paths: Sequence[Path]) -> None:
+    """Documents and codebooks join the open project. Anything that can stand alone is opened."""
+    joins = all(path.is_dir() or kind_of_file(path) in (Kind.DOCUMENT, Kind.CODEBOOK) for path in paths)
+    open_paths(window, paths, add=joins and window.has_project)
+
+
+def _ask_and_open(window: Window, title: str, add: bool) -> None:
+    patterns = {kind: " ".join(f"*{suffix}" for suffix in suffixes) for kind, suffixes in SUFFIXES.items()}
+    kinds = ";;".join(["All files (*)", *(f"{kind} ({pattern})" for kind, pattern in patterns.items())])
+    open_paths(window, ask_for_files(window, title, kinds), add)
+
+
+def _start_from_codebook(window: Window, path: Path | None = None) -> None:
+    def begin(categories: Codebook, documents: list[Path]) -> None:
+        window.workspace.open(Study.new(adopt_codebook(categories).change(Project())))
+        window.training.train_once_possible()
+        open_paths(window, documents, add=True)
+
+    open_dialog("codebook.entry:show_start", window, begin, path)
+
+
+def _merge_copies(window: Window, paths: Sequence[Path]) -> None:
+    if paths:
+        open_dialog("teams.merging:show_merge", window, paths[0], lambda: _merge_copies(window, paths[1:]))
+
+
+def _ask_and_merge(window: Window) -> None:
+    _merge_copies(
+        window, ask_for_files(window, "Merge a colleague’s copy", f"Projects (*{project_file.SUFFIX})")
+    )
+
+
+def _open_project(window: Window, path: Path, then: Callable[[], object] = lambda: None) -> None:
+    def greet() -> None:
+        if window.workspace.blind_mode:  # A copy that was sent without its coder's name asks for it.
+            window.workspace.requested.emit("start_coder")
+        then()
+
     current = window.workspace.study.path
-    if not (current and path.exists() and path.samefile(current)):
-        _open(window, partial(opening.open_study, path), keep=True)
+    if current and path.exists() and path.samefile(current):
+        then()
+    else:
+        _open(window, partial(opening.open_study, path), keep=True, then=greet)
 
 
 def _open(
@@ -82,7 +135,7 @@ def _start_coding(window: Window) -> None:
 
 
 def _add_files(window: Window) -> None:
-    open_paths(window, ask_for_files(window, "Add documents or codes"), add=True)
+    _ask_and_open(window, "Add documents or codes", add=True)
 
 
 def _add_folder(window: Window) -> None:
@@ -128,41 +181,18 @@ def _save_as(window: Window) -> None:
         window.show_title()
         window.workspace.noticed.emit(f"Saved as {path.name}. Every further change is saved as you make it.")
 
-    if path := ask_where_to_save(window, "Save the project", _name(window), {project_file.SUFFIX: "Project"}):
-        window.workspace.tasks.start(lambda _: study.save_as(path), lambda _: saved(path))
-
-
-def _export_codes(window: Window) -> None:
-    workspace = window.workspace
-    kinds = {**_TABLES, ".qdpx": "Project for NVivo, MAXQDA or ATLAS.ti"}
-    if path := ask_where_to_save(window, "Export the codes", f"{_name(window)} codes", kinds):
-        _export(window, path, partial(exporting.export_codes, path, workspace.corpus, workspace.results))
-
-
-def _export_triggers(window: Window) -> None:
-    results = window.workspace.results
-    if results and (
-        path := ask_where_to_save(window, "Export the triggers", f"{_name(window)} triggers", _TABLES)
+    if path := ask_where_to_save(
+        window, "Save the project", exports.project_name(window), {project_file.SUFFIX: "Project"}
     ):
-        _export(window, path, partial(exporting.export_triggers, path, results))
-
-
-def _export(window: Window, path: Path, work: Callable[[Progress], None]) -> None:
-    window.workspace.tasks.start(
-        work, lambda _: window.workspace.noticed.emit(f"Wrote {path.name}."), title="Exporting"
-    )
-
-
-def _name(window: Window) -> str:
-    path = window.workspace.study.path
-    return path.stem if path else "Study"
+        window.workspace.tasks.start(lambda _: study.save_as(path), lambda _: saved(path), essential=True)
 
 
 MENU = Menu(
     "&File",
     [
-        Action("start_coding", "&New project", _start_coding, _Key.New),
-        Action("open", "&Open…", lambda window: open_paths(window, ask_for_files(window, "Open")), _Key.Open),
+        Action("start_codebook", "&New project from a codebook…", _start_from_codebook, _Key.New),
+        Action("start_coding", "New emp&ty project", _start_coding),
+        Action("open", "&Open…", partial(_ask_and_open, title="Open", add=False), _Key.Open),
         Menu("Open &recent", _list_recent),
         Action("example", "Open the e&xample", _open_example),
         Action(
@@ -186,15 +216,14 @@ MENU = Menu(
         Action("save_as", "Sa&ve as…", _save_as, "Ctrl+Shift+S", has_project),
         None,
         Action(
-            "export",
-            "&Export the codes…",
-            _export_codes,
-            "Ctrl+Shift+E",
-            has_sentences,
-            short="Export",
-            tip="Write the hand codes and the model's to a table, or for NVivo, MAXQDA or ATLAS.ti.",
+            "send",
+            "Send to a &coder…",
+            partial(open_dialog, "teams.sending:show_send"),
+            enabled=has_sentences,
         ),
-        Action("export_triggers", "Export the &triggers…", _export_triggers, enabled=has_results),
+        Action("merge_copy", "&Merge a colleague’s copy…", _ask_and_merge, enabled=has_sentences),
+        None,
+        exports.MENU,
         Action(
             "report",
             "&Write a report…",

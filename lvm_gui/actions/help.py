@@ -16,6 +16,8 @@ _ABOUT = (
     "Attributes to Adjective-Noun Phrases”, EMNLP.",
     "The ready models learned from Touché23-ValueEval by Mirzakhmedova, Kiesel and others (2023), "
     "CC BY-SA 4.0. The attribute counts come from Wikipedia (CC BY-SA) and Princeton's WordNet 3.0.",
+    "Attributes in context are learned from SemCor (Princeton University). "
+    "Function words come from Snowball, Apache Lucene and Stopwords ISO.",
     "The example is fictional, model-written and model-labelled.",
 )
 

@@ -1,38 +1,44 @@
 """The Model menu."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from lvm_core.arrays import Ints
+from lvm_core.encoder.choices import LARGE
+from lvm_core.encoder.files import is_present
 from lvm_core.formats.model_file import SUFFIX, write_model
+from lvm_core.progress import Progress
+from lvm_core.study import choosing
+from lvm_core.study.edits.codebook import adopt_codebook
+from lvm_core.study.edits.edit import together
+from lvm_core.study.edits.settings import set_model_chosen, set_settings
+from lvm_core.study.run import can_train
+from lvm_core.study.standing import blind_sample
 from lvm_core.study.study import Study
-from lvm_gui.actions.menus import Action, Menu, has_project, has_results, open_dialog
-from lvm_gui.dialogs.files import ask_for_file, ask_where_to_save
+from lvm_core.wording import counted
+from lvm_gui.actions.menus import Action, Menu, has_project, has_results, has_sentences, open_dialog
+from lvm_gui.dialogs.encoder import offer_large
+from lvm_gui.dialogs.files import ask_for_file, ask_where_to_save, write_in_background
 from lvm_gui.dialogs.messages import inform
-from lvm_gui.training import CONTEXT_MODEL
 from lvm_gui.window import Window
-from lvm_resources import RESOURCES
-
-_READY_MODEL = RESOURCES / "models" / "schwartz.lvm"
-_READY_CONTEXT_MODEL = RESOURCES / "models" / "schwartz-context.lvm"
-_ABOUT_THE_READY_MODEL = (
-    "This model needs no download, but misses many codes. The ready context model, in the Model menu, "
-    "finds more."
-)
+from lvm_gui.workspace import Purpose
 
 
 def use_model(window: Window, path: Path, then: Callable[[], object] = lambda: None) -> None:
-    if not window.has_project:
-        window.workspace.open(Study.new())
-    window.training.use_model(path, then)
+    _ensure_project(window)
+    window.loaded.use(path, then)
 
 
 def use_ready_model(window: Window, then: Callable[[], object] = lambda: None) -> None:
-    def introduce() -> None:
-        window.workspace.noticed.emit(_ABOUT_THE_READY_MODEL)
-        then()
+    _ensure_project(window)
+    window.loaded.use_ready(then)
 
-    use_model(window, _READY_MODEL, introduce)
+
+def _ensure_project(window: Window) -> None:
+    if not window.has_project:
+        window.workspace.open(Study.new())
 
 
 def _open_model(window: Window) -> None:
@@ -43,12 +49,8 @@ def _open_model(window: Window) -> None:
 def _save_model(window: Window) -> None:
     workspace, results = window.workspace, window.workspace.results
     if results and (path := ask_where_to_save(window, "Save the model", "Model", {SUFFIX: "Model"})):
-        workspace.tasks.start(
-            lambda _: write_model(results.model_to_save(), path),
-            lambda _: workspace.noticed.emit(
-                f"Wrote {path.name}. It holds words from your texts, but no sentence."
-            ),
-        )
+        note = "It holds words from your texts, but no sentence."
+        write_in_background(workspace, path, lambda _: write_model(results.model_to_save(), path), note)
 
 
 def _describe_model(window: Window) -> None:
@@ -57,12 +59,85 @@ def _describe_model(window: Window) -> None:
 
 
 def _train_earlier(window: Window) -> None:
-    if (earlier := window.workspace.earlier) and earlier.run.revision is not None:
-        window.training.train(earlier.run.model.settings.name)
+    """From then on it is the user's choice."""
+    workspace = window.workspace
+    if (earlier := workspace.earlier) and earlier.run.revision is not None:
+        used = earlier.run.model.settings
+        settings = replace(workspace.project.settings, name=used.name, encoder=used.encoder)
+        workspace.apply(together("Go back to the last model", set_settings(settings), set_model_chosen(True)))
+        window.training.train()
+
+
+def _better_encoder(window: Window) -> str | None:
+    run = window.workspace.run
+    return (
+        choosing.better_encoder(window.workspace.project, run) if run and run.revision is not None else None
+    )
+
+
+def _train_better(window: Window) -> None:
+    workspace, texts = window.workspace, window.workspace.corpus.units.texts
+
+    def measure(_: Progress) -> tuple[bool, str]:
+        from lvm_core.encoder.encoder import encoding_seconds
+        from lvm_core.evaluation.durations import roughly
+
+        return is_present(LARGE), roughly(encoding_seconds(LARGE, texts))
+
+    def offer(found: tuple[bool, str]) -> None:
+        if offer_large(window, *found):
+            workspace.apply(set_settings(replace(workspace.project.settings, encoder=LARGE)))
+            window.training.train(compare=True)
+
+    if window.loaded.has_better_ready_model:
+        window.loaded.use_ready(ask_again=True)
+    elif _better_encoder(window) == LARGE:
+        workspace.tasks.start(measure, offer, title="Timing this computer", key="offer")
+    else:
+        window.training.train(compare=True, ask_again=True)
+
+
+def _code_sample(window: Window) -> None:
+    workspace = window.workspace
+    workspace.requested.emit("start_coder")
+    if not workspace.coder:
+        return
+    if workspace.results and not workspace.corpus.categories:
+        workspace.apply(adopt_codebook(workspace.results.categories))
+    project, unit = workspace.project, workspace.corpus.unit_name
+
+    def show(rows: Ints) -> None:
+        if project.corpus.units is not workspace.corpus.units:
+            return
+        if not len(rows):
+            inform(window, f"No {unit} is left that could be coded blind. Add documents to check the model.")
+            return
+        title = f"A random sample of {counted(len(rows), unit)}, to code blind"
+        workspace.show_units(title, rows, purpose=Purpose.SAMPLE)
+        workspace.noticed.emit("Press each code’s key, or 0 for none, and Space for the next.")
+        window.reader.view.setFocus()
+
+    workspace.tasks.start(lambda _: blind_sample(project), show, key="sample")
+
+
+def _end_sample(window: Window) -> None:
+    workspace = window.workspace
+    workspace.show_document(workspace.document)
+    workspace.set_coding(None, blind=False)
+    window.side.show_panel("Metrics")
+    if metrics := window.side.panels.get("Metrics"):
+        metrics.show_scores()  # type: ignore[attr-defined]
+    if workspace.results and workspace.results.out_of_date:
+        window.training.train()
 
 
 def _has_codes(window: Window) -> bool:
     return bool(window.workspace.corpus.truth_coders())
+
+
+def _has_whole_model(window: Window) -> bool:
+    results = window.workspace.visible_results
+    return results is not None and results.run.previewed is None
 
 
 MENU = Menu(
@@ -73,16 +148,17 @@ MENU = Menu(
             "&Train",
             lambda window: window.training.train(),
             "Ctrl+T",
-            _has_codes,
+            lambda window: can_train(window.workspace.project),
             short="Train",
-            tip="Learn from the hand codes, test on held-out documents, and code the rest.",
+            tip="Learn from the codebook and the hand codes, and code the rest.",
         ),
+        Action("sample", "Code a random sample &blind", _code_sample, enabled=has_sentences),
+        Action("end_sample", "", _end_sample),
         Action(
-            "train_context",
-            "Train the &context model",
-            lambda w: w.training.train(CONTEXT_MODEL),
-            "",
-            _has_codes,
+            "more_accurate",
+            "Use a &more accurate model…",
+            _train_better,
+            enabled=lambda window: window.loaded.has_better_ready_model or _better_encoder(window),
         ),
         Action("train_earlier", "", _train_earlier),
         Action(
@@ -109,13 +185,14 @@ MENU = Menu(
         ),
         None,
         Action("ready_model", "Use the &ready model of Schwartz’s values", use_ready_model),
-        Action(
-            "ready_context",
-            "Use the ready conte&xt model of those values",
-            lambda w: use_model(w, _READY_CONTEXT_MODEL),
-        ),
         Action("open_model", "&Open a model…", _open_model),
-        Action("save_model", "Sa&ve the model…", _save_model, enabled=has_results),
+        Action(
+            "own_model",
+            "&Go back to your model",
+            lambda window: window.loaded.go_back(),
+            enabled=lambda window: window.loaded.hides_own_model,
+        ),
+        Action("save_model", "Sa&ve the model…", _save_model, enabled=_has_whole_model),
         Action("about_model", "&About this model", _describe_model, enabled=has_results),
     ],
 )

@@ -1,15 +1,17 @@
 """The last two runs side by side: what training again fixed, and what it broke."""
 
+from pathlib import Path
+
 import numpy as np
 from PySide6.QtWidgets import QDialog, QWidget
 
 from lvm_core.analysis.mistakes import changes
 from lvm_core.evaluation.scores import score
+from lvm_core.study.choosing import encoder_of
 from lvm_core.study.results import Results
 from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
 from lvm_gui.widgets.basics import button, column, label, row
 from lvm_gui.widgets.links import LinkedTable, LinkedView, link_to
-from lvm_gui.wording import tuning_note
 from lvm_gui.workspace import Workspace
 
 
@@ -35,7 +37,7 @@ class ChangesDialog(QDialog):
     def _refresh(self) -> None:
         earlier, results = self._workspace.earlier, self._workspace.visible_results
         if earlier and results:
-            name, now = (each.run.model.settings.name for each in (earlier, results))
+            name, now = _names(earlier, results)
             self.back.setText(f"Go back to {name}")
             self.back.setVisible(name != now and None not in (earlier.run.revision, results.run.revision))
             self.table.setEnabled(False)  # Its links may name a category that is gone.
@@ -53,8 +55,16 @@ class ChangesDialog(QDialog):
         self.table.show_linked(linked)
         self.table.setEnabled(True)
         _, before, after, *_ = linked.table.rows[-1]
-        self.headline.setText(f"Macro-F1 {before.text} before, {after.text} now")
+        scored = f"Macro-F1 {before.text} before, {after.text} now"
+        self.headline.setText("No blind codes to score them on yet" if after.undefined else scored)
         self._note.setText(" ".join(linked.table.notes))
+
+
+def _names(*runs: Results) -> list[str]:
+    """Of the models, or of their encoders where only those differ."""
+    first, second = settings = [each.run.model.settings for each in runs]
+    by_encoder = first.name == second.name and encoder_of(first) != encoder_of(second)
+    return [f"{Path(encoder_of(own) or '').name} encoder" if by_encoder else own.name for own in settings]
 
 
 def changes_table(earlier: Results, results: Results) -> LinkedTable:
@@ -71,12 +81,13 @@ def changes_table(earlier: Results, results: Results) -> LinkedTable:
             links[number, field] = link_to(title if chosen is None else f"{title}: {name}", moved, chosen)
             cells.append(count_cell(len(links[number, field].rows())))
         rows.append([Cell(name), *cells])
-    names = [each.run.model.settings.name for each in (earlier, results)]
+    names = _names(earlier, results)
     header = ["Category", f"F1 before\n{names[0]}", f"F1 now\n{names[1]}", "Change", "Fixed", "Broken"]
+    units = f"{results.corpus.unit_name}s"
     note = (
-        "Both are scored on the same held-out sentences, against today's blind codes. "
-        "The last row has the macro average, and the sentences with any change. "
-        "Click a count to read its sentences. For intervals, use Compare models."
+        f"Both are scored on the same held-out {units}, against today's blind codes. "
+        f"The last row has the macro average, and the {units} with any change. "
+        "Click a count to read them. For intervals, use Compare models."
     )
-    notes = [note, *filter(None, [tuning_note(results) or tuning_note(earlier)])]
+    notes = [note, *filter(None, [results.tuning_note or earlier.tuning_note])]
     return LinkedTable(ResultTable("What the last training changed", header, rows, notes), links, categories)

@@ -1,13 +1,17 @@
 """Ask for files, starting in the folder that was last used."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from lvm_core.progress import Progress
 from lvm_gui.dialogs.messages import confirm
 from lvm_gui.preferences import preferences
+from lvm_gui.workspace import Workspace
+
+TABLES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
 
 
 def ask_for_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
@@ -40,6 +44,18 @@ def ask_where_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str
         if path.exists() and not confirm(parent, f"“{path.name}” exists already.", "Replace it"):
             return None
     return _remembered(path)
+
+
+def write_in_background(
+    workspace: Workspace, path: Path, write: Callable[[Progress], object], note: str = ""
+) -> None:
+    """Neither closing the window nor opening another project cuts it short."""
+    workspace.tasks.start(
+        write,
+        lambda _: workspace.noticed.emit(f"Wrote {path.name}. {note}".strip()),
+        title=f"Writing {path.name}",
+        essential=True,
+    )
 
 
 def _last_folder() -> Path:

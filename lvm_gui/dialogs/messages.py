@@ -31,9 +31,9 @@ def inform(parent: QWidget | None, text: str) -> None:
     _message(parent, text, QMessageBox.Icon.Information).open()
 
 
-def confirm(parent: QWidget, question: str, action: str) -> bool:
+def confirm(parent: QWidget, question: str, action: str, refusal: str = "Cancel") -> bool:
     message = _message(parent, question, QMessageBox.Icon.Question)
-    message.addButton(QMessageBox.StandardButton.Cancel)
+    message.addButton(QMessageBox.StandardButton.Cancel).setText(refusal)
     message.addButton(with_role(QPushButton(literal(action)), "primary"), QMessageBox.ButtonRole.AcceptRole)
     answers = []
     message.buttonClicked.connect(lambda clicked: answers.append(message.buttonRole(clicked)))

@@ -14,11 +14,13 @@ from PySide6.QtWidgets import (
 )
 
 from lvm_core.encoder.cache import cache_size, clear_cache
-from lvm_core.encoder.files import DEFAULT_ENCODER
+from lvm_core.encoder.choices import NAMED
 from lvm_core.formats.stop_words import read_stop_words
-from lvm_core.models.catalogue import KINDS, WORD_MODELS
+from lvm_core.models.catalogue import DEFAULT, KINDS, WORD_MODELS
+from lvm_core.study.choosing import is_chosen
 from lvm_core.study.edits import settings as edits
 from lvm_core.study.edits.edit import together
+from lvm_core.study.run import can_train
 from lvm_core.text.languages import LANGUAGES
 from lvm_gui.dialogs.files import ask_for_file, ask_for_folder
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row
@@ -37,10 +39,10 @@ class SettingsDialog(QDialog):
         self._workspace = workspace
         self.tabs = tabs = QTabWidget()
         tabs.addTab(self._basics(), "Model")
-        tabs.addTab(self._vectors(), "Word vectors")
+        tabs.addTab(self._vectors(), "Encoder")
         tabs.addTab(self._advanced(), "Advanced")
         train = button("Save and train", lambda: self.save(train=True), "primary")
-        train.setEnabled(bool(workspace.corpus.truth_coders()))
+        train.setEnabled(can_train(workspace.project))
         buttons = row(None, button("Cancel", self.reject), button("Save", self.save), train)
         self.setLayout(column(tabs, buttons, margins=16))
         self.finished.connect(self.deleteLater)
@@ -48,7 +50,7 @@ class SettingsDialog(QDialog):
     def save(self, train: bool = False) -> None:
         settings = replace(
             self._workspace.project.settings,
-            name=self.model.value,
+            name=self.model.value or DEFAULT,
             language=self.language.value,
             seed=self.seed.value(),
             stop_words=self._stop_words,
@@ -58,29 +60,32 @@ class SettingsDialog(QDialog):
             sweeps=self.sweeps.value(),
             burn_in=self.burn_in.value() / 100,
             thinning=self.thinning.value(),
-            encoder=self.encoder.text().strip(),
+            encoder=self.other_encoder.text().strip() if self.encoder.value is None else self.encoder.value,
             in_sentence_vectors=not self.words_alone.isChecked(),
         )
         changes = edits.set_settings(settings), edits.set_truth_coder(self.truth.value)
+        chosen = edits.set_model_chosen(self.model.value is not None)
         folds = edits.set_folds(self.folds.value(), self.fold_variable.value)
-        self._workspace.apply(together("Change the settings", *changes, folds))
+        self._workspace.apply(together("Change the settings", *changes, chosen, folds))
         self.accept()
         if train:
             self._workspace.requested.emit("train")
 
     def _basics(self) -> QWidget:
         project, corpus = self._workspace.project, self._workspace.corpus
+        models = [(f"{KINDS[name].summary} ({name})", name) for name in WORD_MODELS]
         self.model = _choice(
-            [(f"{KINDS[name].summary} ({name})", name) for name in WORD_MODELS], project.settings.name
+            [("The most accurate at hand", None), *models],
+            project.settings.name if is_chosen(project) else None,
         )
         coders = [(f"{coder} alone", coder) for coder in corpus.truth_coders()]
-        self.truth = _choice([("Every coded sentence", None), *coders], project.truth_coder)
+        self.truth = _choice([(f"Every coded {corpus.unit_name}", None), *coders], project.truth_coder)
         self.language = _choice(
             sorted((language.name, code) for code, language in LANGUAGES.items()), corpus.language
         )
         self.folds = _whole_number(project.fold_count, 2, 20)
         variables = [(f"Documents with the same {name}", name) for name in corpus.variables]
-        self.fold_variable = _choice([("Each document's sentences", None), *variables], project.fold_variable)
+        self.fold_variable = _choice([("Each document", None), *variables], project.fold_variable)
         return _form(
             ("Model", self.model),
             ("Learn from", self.truth),
@@ -96,15 +101,28 @@ class SettingsDialog(QDialog):
 
     def _vectors(self) -> QWidget:
         settings = self._workspace.project.settings
-        self.encoder = QLineEdit(settings.encoder, placeholderText=DEFAULT_ENCODER)
+        is_named = settings.encoder in ("", *NAMED)
+        named = [(f"{choice.summary} ({name})", name) for name, choice in NAMED.items()]
+        self.other_encoder = QLineEdit("" if is_named else settings.encoder)
+        self.other_encoder.setPlaceholderText("A name on Hugging Face, or a folder on this computer")
+        other = box(row(self.other_encoder, button("Folder…", self._choose_encoder)))
+        self.encoder: Choice = Choice(
+            lambda: other.setEnabled(self.encoder.value is None),
+            [("The one that suits the language", ""), *named, ("Another", None)],
+        )
+        self.encoder.choose(settings.encoder if is_named else None)
+        other.setEnabled(not is_named)
         self.words_alone = QCheckBox("Word vectors alone, for corpora too large to encode")
         self.words_alone.setChecked(not settings.in_sentence_vectors)
         self._cache = label(wrap=False)
         self._measure_cache(clear=False)
         return _form(
-            ("", _hint("Only the context model uses these.")),
-            ("Encoder", box(row(self.encoder, button("Folder…", self._choose_encoder)))),
-            ("", _hint("A name on Hugging Face, or a folder on this computer.")),
+            (
+                "",
+                _hint("An encoder tells a model what words mean. Each is downloaded once, after a question."),
+            ),
+            ("Encoder", self.encoder),
+            ("", other),
             ("", self.words_alone),
             (
                 "Stored vectors",
@@ -143,7 +161,7 @@ class SettingsDialog(QDialog):
 
     def _choose_encoder(self) -> None:
         if folder := ask_for_folder(self, "The encoder's folder"):
-            self.encoder.setText(str(folder))
+            self.other_encoder.setText(str(folder))
 
     def _measure_cache(self, clear: bool) -> None:
         def work(_: object) -> str:

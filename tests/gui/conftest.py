@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
@@ -9,6 +10,7 @@ from lvm_core.study.project import Project
 from lvm_core.study.study import Study
 from lvm_gui.main_window import MainWindow
 from lvm_gui.theme import theme
+from tests.encoder.real import require_encoder
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +25,24 @@ def errors():
 
 
 @pytest.fixture
-def window(qtbot, themed, errors):
+def encoders(monkeypatch):
+    """Those that the window finds on this computer by itself: none, and the user declines any."""
+    present = set()
+    monkeypatch.setattr(
+        "lvm_core.study.choosing.is_present", lambda name: name in present or Path(name).is_dir()
+    )
+    monkeypatch.setattr("lvm_gui.dialogs.encoder.confirm", lambda *_: False)
+    return present
+
+
+@pytest.fixture
+def small_encoder(encoders):
+    require_encoder()
+    encoders.add("small")
+
+
+@pytest.fixture
+def window(qtbot, themed, errors, encoders):
     threads = set(threading.enumerate())
     window = MainWindow()
     window.workspace.tasks.failed.connect(errors.append)
@@ -32,7 +51,7 @@ def window(qtbot, themed, errors):
     window.show()
     window.activateWindow()
     yield window
-    window.close()
+    qtbot.waitUntil(window.close, timeout=60_000)  # It waits for any export.
     window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     if errors:

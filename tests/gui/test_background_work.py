@@ -61,9 +61,9 @@ def test_reading_goes_on_during_training_and_cancel_keeps_the_old_model(qtbot, w
     qtbot.waitUntil(lambda: not window.task_status.isVisible())
 
 
-def test_closing_during_training_leaves_no_thread(window, example):
+def test_closing_during_training_leaves_no_thread(qtbot, window, example):
     start_endless_training(window)
-    assert "Training" in [thread.name for thread in threading.enumerate()]
+    qtbot.waitUntil(lambda: "Training" in [thread.name for thread in threading.enumerate()])
     window.close()
     assert "Training" not in [thread.name for thread in threading.enumerate()]
 

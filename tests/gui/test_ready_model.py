@@ -20,15 +20,18 @@ def test_every_panel_opens_with_a_model_and_no_documents(window, settle, open_pa
     assert errors == []
 
 
-def test_checking_it_by_hand_takes_its_categories(qtbot, window, ready, open_panel, press, answer):
+def test_checking_it_by_hand_takes_its_categories(qtbot, window, load, settle, open_panel, press, answer):
+    ready = load("document,text\n" + "".join(f"{n // 2},We protect {n} traditions.\n" for n in range(200)))
+    ready.requested.emit("ready_model")
+    settle()
     names = [category.name for category in ready.categories]
     answer("Kim")
-    press("Code blind", open_panel("Metrics"))
+    press("Code a random sample blind", open_panel("Metrics"))
     assert [category.name for category in ready.corpus.categories] == names
     assert not window.findChild(QDialog)
-    ready.select(1)
+    row = ready.row
     qtbot.keyClicks(window.reader.view, "2")
-    assert ready.corpus.codings["Kim"].blind[1].tolist() == [0, 1] + [0] * 18
+    assert ready.corpus.codings["Kim"].blind[row].tolist() == [0, 1] + [0] * 18
 
 
 @pytest.mark.parametrize("coder", [None, "Kim"])

@@ -5,9 +5,12 @@ import csv
 import numpy as np
 from PySide6.QtCore import Qt
 
+from lvm_core.study.edits.codebook import define_category, rename_category
 from lvm_core.study.opening import EXAMPLE_TABLE
 from lvm_gui.dialogs.changes import ChangesDialog
 from lvm_gui.dialogs.importing.dialog import ImportDialog
+from lvm_gui.dialogs.teams.merging import MergeCopyDialog
+from lvm_gui.dialogs.teams.sending import SendDialog
 from lvm_gui.reader.coding import CODING_KEYS
 
 AUDIT_SIZE = 60
@@ -61,7 +64,6 @@ def test_a_whole_study(qtbot, window, settle, answer, open_panel, click_cell, pr
     assert len(window.findChild(ChangesDialog).table.table.rows) == 7
 
     groups = open_panel("Groups")
-    assert "uncorrected" in groups.card.warning.text().lower()
     groups.card.size_box.setValue(AUDIT_SIZE)
     groups.card.start.click()
     settle()
@@ -83,7 +85,7 @@ def test_a_whole_study(qtbot, window, settle, answer, open_panel, click_cell, pr
 
     request("export", tmp_path / "codes.csv")
     with (tmp_path / "codes.csv").open(encoding="utf-8-sig", newline="") as file:
-        by_model = [line for line in csv.DictReader(file) if line["coder"] == "model:lvm"]
+        by_model = [line for line in csv.DictReader(file) if line["coder"].startswith("model:lvm")]
     assert [int(line["wealth"]) for line in by_model] == workspace.results.predicted[:, 5].tolist()
 
     before = workspace.results
@@ -96,3 +98,34 @@ def test_a_whole_study(qtbot, window, settle, answer, open_panel, click_cell, pr
     assert np.array_equal(after.corpus.training_codes(), before.corpus.training_codes())
     assert np.array_equal(workspace.project.audit.rows, before.project.audit.rows)
     assert any(view.marks.highlights(row) for row in view.rows.tolist())
+
+    request("send", tmp_path / "for Lee.lvmproj")
+    sending = window.findChild(SendDialog)
+    sending.how_many.setValue(2)
+    settle()
+    press("Save their copy…", sending)
+    freedom, wealth = workspace.categories[0], workspace.categories[5]
+    workspace.apply(define_category(wealth.id, "Mine"))
+
+    request("open", tmp_path / "for Lee.lvmproj")
+    assert (workspace.blind, workspace.corpus.codings, workspace.run) == (True, {}, None)
+    assert len(workspace.corpus.units.documents) == 2
+    assert workspace.coder == str(tmp_path / "for Lee.lvmproj"), "the answer to the question for a name"
+    request("change_coder", "Lee")
+    qtbot.keyClicks(view, "1")
+    coded = workspace.corpus.units.texts[workspace.row]
+    workspace.apply(define_category(wealth.id, "Theirs"))
+    workspace.apply(rename_category(freedom.id, "liberty"))
+
+    request("open", tmp_path / "hearing.lvmproj")
+    request("add", tmp_path / "for Lee.lvmproj")
+    merging = window.findChild(MergeCopyDialog)
+    assert (merging.conflicts.rowCount(), merging.confirm.isEnabled()) == (1, False)
+    assert "Lee" not in workspace.corpus.codings
+    press("All theirs", merging)
+    press("Merge", merging)
+    corpus = workspace.corpus
+    assert (corpus.categories[0].name, corpus.categories[5].definition) == ("liberty", "Theirs")
+    assert corpus.codings["Lee"].blind[list(corpus.units.texts).index(coded)].tolist() == [1, 0, 0, 0, 0, 0]
+    request("merge_copy", tmp_path / "for Lee.lvmproj")
+    assert (workspace.corpus, window.findChild(MergeCopyDialog)) == (corpus, None)

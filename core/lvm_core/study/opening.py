@@ -15,7 +15,8 @@ from lvm_resources import RESOURCES
 EXAMPLE_TABLE = RESOURCES / "example" / "testimonies.csv"
 EXAMPLE_RUN = RESOURCES / "example" / "run.zip"
 """Trained beforehand, so that the example shows its highlights before anything has been compiled."""
-_RUN = "run"
+_RUN, _LOADED_RUN = "run", "loaded run"
+"""A loaded model's run is kept beside the trained one, so that there is a way back."""
 _LOST_RUN = (
     "The model stored in this project could not be read. The documents and codes are whole. "
     "Train the model again, or open its file."
@@ -25,18 +26,39 @@ _LOST_RUN = (
 def store_run(study: Study, run: Run, progress: Progress = SILENT) -> Run:
     parts = run.to_parts()
     progress(1)  # The last chance to cancel: a run that is stored should also be shown.
-    study.store(_RUN, parts, run.revision)
+    if run.revision is None:
+        study.store(_LOADED_RUN, parts)
+    else:
+        study.store(_RUN, parts, run.revision)
+        study.store(_LOADED_RUN, {})
     return run
 
 
 def stored_run(study: Study, progress: Progress = SILENT) -> Run | None:
     """None also where it cannot be read, with a notice: a run can be made again, and the codes cannot."""
     try:
-        parts = study.stored(_RUN)
+        parts = study.stored(_LOADED_RUN) or study.stored(_RUN)
         return Run.from_parts(parts).over(study.project.corpus.units, progress) if parts else None
     except InputError:
         study.notice = _LOST_RUN
         return None
+
+
+def has_trained_run(study: Study) -> bool:
+    """Whether one waits behind a loaded model's."""
+    try:
+        return bool(study.stored(_LOADED_RUN) and study.stored(_RUN))
+    except InputError:
+        return False
+
+
+def back_to_trained_run(study: Study, progress: Progress = SILENT) -> Run | None:
+    if not (parts := study.stored(_RUN)):
+        raise InputError("Your model knew text that has left the project. Train it again.")
+    run = Run.from_parts(parts).over(study.project.corpus.units, progress)
+    progress(1)
+    study.store(_LOADED_RUN, {})
+    return run
 
 
 def open_study(path: Path, progress: Progress = SILENT) -> tuple[Study, Run | None]:

@@ -131,7 +131,7 @@ class CalibrationChart(_SquareChart):
         if (dot := self._dot_at(point)) is None:
             return "Drag to move the threshold."
         _, sentences, predicted, observed = (values[dot] for values in self._bins)
-        return f"{sentences:,} sentences at about {predicted:.2f}\n{observed:.0%} of them have the code"
+        return f"{sentences:,} at about {predicted:.2f}\n{observed:.0%} of them have the code"
 
     def _dot_at(self, point: QPointF) -> int | None:
         distances = np.hypot(2 * (self._bins.predicted - point.x()), self._bins.observed - point.y())

@@ -1,5 +1,7 @@
 """Would coding more documents help? The learning curve, drawn on request."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
@@ -42,7 +44,7 @@ class LearningPage(QWidget):
         workspace.tasks.changed.connect(self._follow_tasks)
 
     def refresh(self, results: Results) -> None:
-        project, trained = results.project, results.run.revision is not None
+        project, trained = _as_trained(results), results.run.revision is not None
         trained = trained and bool(project.corpus.truth_coders())
         stale = self._found is not None and _basis(self._found[0]) != _basis(project)
         self.method.setText(_METHOD if trained else _NEEDS_TRAINING)
@@ -50,7 +52,7 @@ class LearningPage(QWidget):
         self._figures.setVisible(self._found is not None)
         say(self.warning, _OUT_OF_DATE if stale else results.run.folds.optimism if self._found else "")
         if self._found:
-            self._draw(self._found[1])
+            self._draw(self._found[1], f"{project.corpus.unit_name}s")
         if trained:
             self._workspace.tasks.start(
                 lambda _: expected_seconds(project.corpus, [project.settings], _design(project))[0],
@@ -63,7 +65,7 @@ class LearningPage(QWidget):
     def _start(self) -> None:
         if not (results := self._workspace.results):
             return
-        project, averaged = results.project, results.averaged
+        project, averaged = _as_trained(results), results.averaged
         self._workspace.tasks.start(
             lambda progress: learning_curve(
                 project.corpus, project.settings, _design(project), averaged, progress
@@ -85,13 +87,15 @@ class LearningPage(QWidget):
     def _follow_tasks(self) -> None:
         self.start.setEnabled(not self._workspace.tasks.is_running("learning"))
 
-    def _draw(self, curve: LearningCurve) -> None:
+    def _draw(self, curve: LearningCurve, units: str) -> None:
         table = learning_table(curve)
         self.answer.setText("\n\n".join(table.notes))
-        self.table.show_table(table.narrow({0: "Sentences", 1: "Documents", 2: "Micro-F1", 3: "Macro-F1"}))
+        self.table.show_table(
+            table.narrow({0: units.capitalize(), 1: "Documents", 2: "Micro-F1", 3: "Macro-F1"})
+        )
         sizes = np.array(curve.sentences)
         f1, low, high = np.array([scores.macro.f1.at() for scores in curve.assessments]).T
-        self.chart.start("Training sentences", "Macro-F1")
+        self.chart.start(f"Training {units}", "Macro-F1")
         if not np.isfinite(f1).any():
             return
         colour, tint = QColor(theme.colours.model), QColor(theme.colours.model)
@@ -107,6 +111,13 @@ class LearningPage(QWidget):
         self.chart.axes["left"].setTickSpacing(0.1 if span[1] - span[0] > 0.25 else 0.05, 0.05)
 
 
+def _as_trained(results: Results) -> Project:
+    """With the model in view, which the window may have picked by itself."""
+    used = results.run.model.settings
+    settings = replace(results.project.settings, name=used.name, encoder=used.encoder)
+    return replace(results.project, settings=settings)
+
+
 def _design(project: Project) -> Design:
     return Design(
         project.fold_count, project.fold_variable, seed=project.settings.seed, coder=project.truth_coder
@@ -114,4 +125,4 @@ def _design(project: Project) -> Design:
 
 
 def _basis(project: Project) -> tuple[object, ...]:
-    return project.revision, project.unaveraged, project.corpus.picked
+    return project.revision, project.settings, project.unaveraged, project.corpus.picked

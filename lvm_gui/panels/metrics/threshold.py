@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
-from lvm_core.arrays import Codes
+from lvm_core.arrays import YES, Codes
 from lvm_core.corpus.codebook import Category
 from lvm_core.evaluation.curves import CALIBRATION_BINS, Ranking
 from lvm_core.evaluation.scores import outcomes, rows_behind, score
@@ -27,7 +27,7 @@ _CHOSEN = (
     "Drag in either chart to set the threshold. Until then this is the final model’s, and each fold uses its "
     "own, so the dot can lie off the curve."
 )
-_NO_CURVES = "There are no curves: no held-out sentence was given this code by hand."
+_NO_CURVES = "There are no curves: nothing that was held out was given this code by hand."
 
 
 class _Ranked(NamedTuple):
@@ -45,6 +45,7 @@ class ThresholdPage(QWidget):
         self._workspace = workspace
         self._ranked: _Ranked | None = None
         self._painted: object = None
+        self._offered: list[int] = []
         self.category = Choice(self._show_again)
         self.category.setAccessibleName("Category")
         self.averaged = QCheckBox("In the averages")
@@ -74,10 +75,14 @@ class ThresholdPage(QWidget):
 
     def choose(self, column: int) -> None:
         if results := self._workspace.results:
+            self._offered = [results.categories[column].id]
             self._offer(results)
             self.category.choose(results.categories[column].id)
 
-    def refresh(self, results: Results) -> None:
+    def refresh(self, results: Results, columns: tuple[int, ...] | None = None) -> None:
+        """`columns` are those to offer, or None for the same as before."""
+        if columns is not None:
+            self._offered = [results.categories[place].id for place in columns]
         self._offer(results)
         if self.category.value is None:
             return
@@ -104,8 +109,10 @@ class ThresholdPage(QWidget):
         return self._workspace.categories[self._column]
 
     def _offer(self, results: Results) -> None:
-        known = zip(results.categories, results.known, strict=True)
-        self.category.offer((category.name, category.id) for category, learned in known if learned)
+        names = {
+            c.id: c.name for c, learned in zip(results.categories, results.known, strict=True) if learned
+        }
+        self.category.offer((names[own], own) for own in self._offered if own in names)
         self.setEnabled(self.category.value is not None)
 
     def _keep(self, ranked: _Ranked) -> None:
@@ -145,9 +152,7 @@ class ThresholdPage(QWidget):
         self.calibration.show_threshold(self.value.value())
 
     def _given(self, results: Results) -> np.ndarray:
-        """This category's column alone, which keeps a drag quick in a large corpus."""
-        thresholds = results.thresholds[:, self._column][results.run.folds.fold_of]
-        return (results.probabilities[:, self._column] >= thresholds)[:, None]
+        return results.predicted[:, [self._column]] == YES
 
     def _drag(self, threshold: float) -> None:
         """Only the drop makes the edit, so that a drag is one step to undo."""
@@ -178,4 +183,4 @@ class ThresholdPage(QWidget):
             self._list(span, self._ranked.ranking.rows_in_bin(number))
 
     def _list(self, title: str, rows: np.ndarray) -> None:
-        self._workspace.show_sentences(f"{self._category.name}: {title}", rows, self._column)
+        self._workspace.show_units(f"{self._category.name}: {title}", rows, self._column)

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QMenu
 from lvm_core.analysis.words import Entries, Vocabulary, vocabulary
 from lvm_core.progress import Progress
 from lvm_core.study.edits import settings as edits
+from lvm_core.tables.levels import READABLE, levels
 from lvm_core.wording import counted
 from lvm_gui.panels.words import tables
 from lvm_gui.widgets.basics import Choice, ShortLabel, box, button, column, label, literal, row, search_box
 from lvm_gui.widgets.links import LinkedTable, LinkedView
 from lvm_gui.widgets.panel import NEEDS_DOCUMENTS, Need, Panel
-from lvm_gui.wording import tuning_note
 from lvm_gui.workspace import Workspace
 
 _STRENGTH = "Strength is the chance that the word carries the category."
@@ -24,11 +24,12 @@ class WordsPanel(Panel):
         self._vocabulary: Vocabulary | None = None
         self._entries: Entries | None = None
         self._word = ""
-        self.category = Choice(self.invalidate)
+        self.level, self.category = Choice(self.invalidate), Choice(self.invalidate)
+        self.level.setAccessibleName("Level of the codebook")
         self.kind = Choice(self._search, [("Words", False), ("Word pairs", True)])
         self.category.setAccessibleName("Category")
         self.kind.setAccessibleName("Words or pairs")
-        self.search = search_box("Search", self._search)
+        self.search = search_box("Find a word", self._search)
         self.table, self.previous_words = LinkedView(workspace), LinkedView(workspace)
         self._heading = ShortLabel("heading")
         self.ignore = button(
@@ -38,9 +39,7 @@ class WordsPanel(Panel):
         heading = row(self._heading, self.ignore)
         heading.setStretch(0, 1)
         self._detail = box(column(heading, self.previous_words, spacing=2))
-        choices = row(self.category, self.kind, self.search)
-        choices.setStretch(0, 3)
-        choices.setStretch(2, 2)
+        choices = column(row(self.level, self.category), row(self.search, self.kind))
         self.note = label(role="muted")
         body = column(choices, self.table, self._detail, self.note, row(self.rules, None))
         body.setStretch(1, 3)
@@ -50,6 +49,8 @@ class WordsPanel(Panel):
 
     def lacks(self) -> Need | None:
         results = self.workspace.results
+        if results and results.run.previewed is not None:
+            return Need("The words are listed once the model has read all your documents.")
         if results and not results.known.any():
             return Need("The model knows none of these categories.", "Train", "train")
         return self.lacks_model() if len(self.workspace.corpus) else NEEDS_DOCUMENTS
@@ -57,12 +58,17 @@ class WordsPanel(Panel):
     def refresh(self) -> None:
         results = self.workspace.results
         assert results
-        self.category.offer((c.name, n) for n, c in enumerate(results.categories) if results.known[n])
+        found = {level.title: level.columns for level in levels(results.categories)}
+        self.level.offer((title, title) for title, own in found.items() if results.known[list(own)].any())
+        self.level.setVisible(len(found) > 1 and len(results.categories) > READABLE)
+        self.category.offer(
+            (results.categories[n].name, n) for n in found[self.level.value] if results.known[n]
+        )
         rules = self.workspace.project.settings.ignored
         self.rules.setText(f"{counted(len(rules), 'ignored word')}…")
         self.rules.setVisible(bool(rules))
         self.ignore.setVisible(results.run.revision is not None)
-        self.note.setText(f"{_STRENGTH} {tuning_note(results)}")
+        self.note.setText(f"{_STRENGTH} {results.tuning_note}")
         self._vocabulary = None
         self.workspace.tasks.cancel(self.search)
         self.workspace.tasks.start(

@@ -10,7 +10,7 @@ from lvm_gui.widgets.links import Link, LinkedTable
 
 _LONGEST = 300
 _WEAKEST = 0.02
-_NEVER = Cell("–", np.nan, reason="Undefined: it was never a trigger in a held-out, hand-coded sentence.")
+_NEVER = Cell("–", np.nan, reason="Undefined: it was never a trigger in held-out, hand-coded text.")
 
 
 def found_entries(vocabulary: Vocabulary, pairs: bool, text: str) -> Entries:
@@ -37,7 +37,7 @@ def entries_table(vocabulary: Vocabulary, entries: Entries, column: int) -> Link
         )
         rows.append([Cell(name), number_cell(strength, form=".0%"), count_cell(count), precision])
         links[row, 2] = Link(
-            f"Sentences with “{name}”", partial(vocabulary.rows_with, previous, word), column
+            f"Wherever “{name}” occurs", partial(vocabulary.rows_with, previous, word), column
         )
     return LinkedTable(
         ResultTable("Words", ["Word", "Strength", "Occurs", "Held-out\nprecision"], rows), links
@@ -57,7 +57,7 @@ def previous_words_table(vocabulary: Vocabulary, word: int, column: int) -> Link
         change = number_cell(strength - alone, form="+.0%")
         rows.append([Cell(name), number_cell(strength, form=".0%"), change, count_cell(count)])
         links[row, 3] = Link(
-            f"Sentences with “{name}”", partial(vocabulary.rows_with, previous, word), column
+            f"Wherever “{name}” occurs", partial(vocabulary.rows_with, previous, word), column
         )
     return LinkedTable(
         ResultTable("Previous words", ["After another word", "Strength", "Change", "Occurs"], rows), links

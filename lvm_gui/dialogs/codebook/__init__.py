@@ -1,0 +1,3 @@
+"""Write, bring in and rearrange the codebook."""
+
+from lvm_gui.dialogs.codebook.editor import CodebookDialog as CodebookDialog

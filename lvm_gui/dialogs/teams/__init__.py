@@ -1,0 +1,1 @@
+"""Send documents to another coder, and merge the copy that comes back."""
