@@ -23,7 +23,7 @@ from lvm_core.study.project import Project
 from lvm_core.wording import counted
 
 PREVIEW_UNITS = 120
-"""A preview learns from at most this many coded units, and as many uncoded ones."""
+"""A preview encodes at most this many coded units, and as many uncoded ones."""
 _NOT_TRAINED_HERE = "a model that was trained elsewhere"
 _NOT_TESTED = "no folds, for lack of codes"
 
@@ -166,15 +166,18 @@ def train_run(project: Project, progress: Progress = SILENT) -> Run:
     return run
 
 
-def preview_run(project: Project, rows: Ints, progress: Progress = SILENT) -> Run | None:
+def preview_run(
+    project: Project, rows: Ints, progress: Progress = SILENT, encoded: bool = False
+) -> Run | None:
     """A first answer for these rows alone, to show while `train_run` encodes the rest. Not for storing.
 
-    None where a whole run would hardly take longer.
+    None where a whole run would hardly take longer. `encoded` says that the coded units' vectors are cached,
+    so that any number of them is quick.
     """
     corpus = project.corpus
     coded = len(coded_rows(corpus.training_codes(project.truth_coder)))
     worthwhile = kind_of(project.settings.name).needs_encoder and len(corpus) > 4 * PREVIEW_UNITS
-    if not (worthwhile and coded <= PREVIEW_UNITS and can_train(project)):
+    if not (worthwhile and (encoded or coded <= PREVIEW_UNITS) and can_train(project)):
         return None
     learner = Learner(corpus, project.settings, project.truth_coder, progress.between(0, 0.7), PREVIEW_UNITS)
     run = _blank_run(learner.fit_all(progress.between(0.7, 0.8)), corpus.units, _NOT_TESTED, SILENT)
