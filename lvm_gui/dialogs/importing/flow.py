@@ -59,6 +59,7 @@ def _open_new(workspace: Workspace, corpus: Corpus) -> None:
         lambda _: Study.new(Project(corpus, ModelSettings(language=corpus.language))),
         show,
         title="Making the project",
+        essential=True,
         key="import",
         dropped=lambda study: study.close(discard=True),
     )

@@ -67,7 +67,7 @@ class Outcome(QWidget):
         summary, kinds = self._summary, {".csv": "CSV table", ".xlsx": "Excel workbook"}
         if path := ask_where_to_save(self, "Save the list", "skipped", kinds):
             check_output(path, self._inputs)
-            self._tasks.start(lambda _: write_skipped(path, summary))
+            self._tasks.start(lambda _: write_skipped(path, summary), essential=True)
 
 
 def _figures(corpus: Corpus, known: Corpus | None) -> list[tuple[str, str]]:
