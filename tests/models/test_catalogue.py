@@ -1,5 +1,6 @@
 """A model that is added as the manual says works everywhere, and nothing else names one."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,3 +71,11 @@ def test_one_entry_in_the_catalogue_adds_a_model(lvm, monkeypatch, tmp_path):
     assert "pure words" in (tmp_path / "report.html").read_text(encoding="utf-8")
     fitted = LatentValueModel("pure").fit(corpus.units.texts, corpus.training_codes())
     assert fitted.predict(["money"]).tolist() == [[1, 0, 0]]
+
+
+def test_no_other_file_names_a_model():
+    names = re.compile("|".join(f'"{name}"' for name in KINDS if "-" in name))
+    sources = [*(ROOT / "core").rglob("*.py"), *(ROOT / "lvm_gui").rglob("*.py")]
+    assert [path.name for path in sources if names.search(path.read_text(encoding="utf-8"))] == [
+        "catalogue.py"
+    ]

@@ -180,17 +180,18 @@ def preview_run(
     if not (worthwhile and (encoded or coded <= PREVIEW_UNITS) and can_train(project)):
         return None
     learner = Learner(corpus, project.settings, project.truth_coder, progress.between(0, 0.7), PREVIEW_UNITS)
-    run = _blank_run(learner.fit_all(progress.between(0.7, 0.8)), corpus.units, _NOT_TESTED, SILENT)
-    run.probabilities[rows] = run.model.scorer.predict_proba(
-        corpus.units.texts_of(rows), progress.between(0.8, 1)
-    )
-    return replace(run, revision=project.revision, previewed=np.isin(np.arange(len(corpus)), rows))
+    model = learner.fit_all(progress.between(0.7, 0.8))
+    run = apply_model(model, corpus.units, progress.between(0.8, 1), rows)
+    return replace(run, folds=replace(run.folds, description=_NOT_TESTED), revision=project.revision)
 
 
-def apply_model(model: Model, units: Units, progress: Progress = SILENT) -> Run:
-    """Read a corpus with a model that was trained elsewhere."""
+def apply_model(model: Model, units: Units, progress: Progress = SILENT, rows: Ints | None = None) -> Run:
+    """Read a corpus with a model that was trained elsewhere. With `rows`, a preview of those alone."""
     run = _blank_run(model, units, _NOT_TRAINED_HERE, progress.between(0, 0.1))
-    return replace(run, probabilities=model.scorer.predict_proba(units.texts, progress.between(0.1, 1)))
+    if rows is None:
+        return replace(run, probabilities=model.scorer.predict_proba(units.texts, progress.between(0.1, 1)))
+    run.probabilities[rows] = model.scorer.predict_proba(units.texts_of(rows), progress.between(0.1, 1))
+    return replace(run, previewed=np.isin(np.arange(len(units)), rows))
 
 
 def _blank_run(model: Model, units: Units, description: str, progress: Progress) -> Run:
