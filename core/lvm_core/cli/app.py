@@ -33,7 +33,11 @@ def main(arguments: list[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (InputError, OSError, typer.TyperException) as error:
-        remark(f"Error: {_message(error)}")
+        # Scripts read the last line, so the indented options that would settle the error come before it.
+        lines = _message(error).split("\n")
+        if options := [line for line in lines if line.startswith(" ")]:
+            remark("Options that settle the error below:", *options)
+        remark(f"Error: {' '.join(line for line in lines if not line.startswith(' '))}")
         sys.exit(BAD_INPUT)
 
 
