@@ -1,8 +1,9 @@
 """Train a ready model for the Schwartz values on ValueEval, with thresholds set for precision.
 
-python tools/build_ready_model.py VALUEEVAL_FOLDER [--model NAME] [--out FILE]
+python tools/build_ready_model.py VALUEEVAL_FOLDER [--encoder NAME] [--out FILE]
 
 The folder holds training.csv and validation.csv as coded tables. Validation serves only for the score.
+Without an encoder, it builds the model that needs none.
 """
 
 import argparse
@@ -12,24 +13,31 @@ from pathlib import Path
 import numpy as np
 
 from lvm_core.arrays import YES, Codes, Floats
+from lvm_core.cli.options import fetch_what_it_needs
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Corpus
+from lvm_core.encoder.choices import LARGE, MULTILINGUAL, SMALL
 from lvm_core.evaluation.folds import make_folds
 from lvm_core.evaluation.held_out import coded_rows, cross_validate
 from lvm_core.evaluation.scores import score
 from lvm_core.formats.model_file import write_model
 from lvm_core.importing.corpus import read_corpus
-from lvm_core.models.catalogue import make_trainer
+from lvm_core.models.catalogue import best_at_hand
 from lvm_core.models.fingerprints import among
 from lvm_core.models.model import Model
 from lvm_core.models.settings import ModelSettings
 from lvm_core.models.thresholds import cuts_of
-from lvm_core.models.training import train
+from lvm_core.models.training import Learner
 from lvm_core.study.codebooks import ready_codebooks
 from lvm_resources import RESOURCES
 
-FILES = {"lvm": "schwartz.lvm", "lvm-context": "schwartz-context.lvm"}
-FOLDS = 5
+FILES = {
+    None: "schwartz.lvm",
+    SMALL: "schwartz-context.lvm",
+    LARGE: "schwartz-large.lvm",
+    MULTILINGUAL: "schwartz-multilingual.lvm",
+}
+FOLDS = 3
 BETA = 0.25
 """Thresholds maximise the F-measure with this beta, so precision counts four times as much as recall."""
 MIN_THRESHOLD = 0.5
@@ -45,12 +53,11 @@ def precise_thresholds(probabilities: Floats, codes: Codes) -> Floats:
 
 
 def build(corpus: Corpus, settings: ModelSettings) -> Model:
-    codes, texts = corpus.training_codes(), corpus.units.texts
-    folds = make_folds(corpus, coded_rows(codes), FOLDS)
-    held_out = cross_validate(make_trainer(texts, settings), corpus, codes, folds)
-    descriptions = {name_key(c.name): c.definition for c in ready_codebooks()["schwartz"].categories}
-    categories = tuple(replace(c, definition=descriptions[name_key(c.name)]) for c in corpus.categories)
-    model = train(texts, codes, corpus.units.document_of, categories, settings)
+    definitions = {name_key(c.name): c.definition for c in ready_codebooks()["schwartz"].categories}
+    categories = tuple(replace(c, definition=definitions[name_key(c.name)]) for c in corpus.categories)
+    learner, codes = Learner(replace(corpus, categories=categories), settings), corpus.training_codes()
+    held_out = cross_validate(learner, make_folds(corpus, coded_rows(codes), FOLDS))
+    model = learner.fit_all()
     return replace(model, thresholds=precise_thresholds(held_out.probabilities, codes), remarks=())
 
 
@@ -77,13 +84,15 @@ def describe(model: Model, validation: Corpus) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--model", choices=FILES, default="lvm")
+    parser.add_argument("--encoder", choices=[name for name in FILES if name])
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
     training, validation = (
         read_corpus([arguments.folder / f"{n}.csv"]).corpus for n in ("training", "validation")
     )
-    model = build(training, ModelSettings(arguments.model))
+    settings = ModelSettings(best_at_hand(bool(arguments.encoder)), encoder=arguments.encoder or "")
+    fetch_what_it_needs(settings)
+    model = build(training, settings)
     model = replace(model, description=describe(model, validation))
-    write_model(model, arguments.out or RESOURCES / "models" / FILES[arguments.model])
+    write_model(model, arguments.out or RESOURCES / "models" / FILES[arguments.encoder])
     print(model.description)

@@ -14,24 +14,24 @@ from lvm_core.arrays import YES
 from lvm_core.evaluation.folds import make_folds
 from lvm_core.evaluation.held_out import coded_rows, cross_validate
 from lvm_core.importing.corpus import read_corpus
-from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.settings import ModelSettings
+from lvm_core.models.training import Learner
 from lvm_core.text.words import find_words, normalise
 
 FOLDS = 5
 
 
-def strongest_triggers(path, model_name, coder=None, variable=None):
+def strongest_triggers(path, settings, coder=None, variable=None):
     """For each right held-out code: (sentence id, category), the text, the trigger, and all words' spans."""
     corpus = read_corpus([path]).corpus
     sentences, codes = corpus.units, corpus.training_codes(coder)
     rows = coded_rows(codes)
-    trainer = make_trainer(sentences.texts_of(rows), ModelSettings(model_name))
+    learner = Learner(corpus, settings, coder)
     folds = make_folds(corpus, rows, FOLDS, variable=variable)
-    for fold, model in enumerate(cross_validate(trainer, corpus, codes, folds, keep_models=True).models):
+    for fold, model in enumerate(cross_validate(learner, folds, keep_models=True).models):
         tested = rows[folds.fold_of[rows] == fold]
         found = model.word_scorer.explain(sentences.texts_of(tested))
-        right = (found.sentence_probabilities() >= model.thresholds) & (codes[tested] == YES)
+        right = model.decide(found.sentence_probabilities()) & (codes[tested] == YES)
         triggers = found.triggers(right)
         strongest = {
             (triggers.sentence[i], triggers.category[i]): triggers._make(field[i] for field in triggers)
@@ -70,25 +70,25 @@ def records(path):
         return list(csv.DictReader(file))
 
 
-def manifestos(folder, model_name):
+def manifestos(folder, settings):
     spans = defaultdict(list)
     for span in records(folder / "spans.csv"):
         if span["coder"] == "A":
             spans[span["id"], span["category"]].append((int(span["start"]), int(span["end"])))
     report(
-        f"{model_name}, {folder.name}",
-        strongest_triggers(folder / "coding.csv", model_name, coder="A"),
+        f"{settings.name}, {folder.name}",
+        strongest_triggers(folder / "coding.csv", settings, coder="A"),
         lambda key, text, start, end: any(low <= start and end <= high for low, high in spans[key]),
     )
 
 
-def moral_events(folder, model_name):
+def moral_events(folder, settings):
     marked = defaultdict(set)
     for row in records(folder / "triggers.csv"):
         marked[row["id"], row["category"]].update(map(normalise, find_words([row["trigger"]]).forms))
     report(
-        f"{model_name}, {folder.name}",
-        strongest_triggers(folder / "coding.csv", model_name, variable="story"),
+        f"{settings.name}, {folder.name}",
+        strongest_triggers(folder / "coding.csv", settings, variable="story"),
         lambda key, text, start, end: normalise(text[start:end]) in marked[key],
     )
 
@@ -99,5 +99,6 @@ if __name__ == "__main__":
     parser.add_argument("--model", action="append")
     arguments = parser.parse_args()
     for name in arguments.model or ["lvm"]:
-        manifestos(arguments.data / "uk-manifestos", name)
-        moral_events(arguments.data / "moralevents", name)
+        manifestos(arguments.data / "uk-manifestos", ModelSettings(name))
+        manifestos(arguments.data / "de-manifestos", ModelSettings(name))
+        moral_events(arguments.data / "moralevents", ModelSettings(name))

@@ -10,6 +10,7 @@ from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.pieces import Pieces
 from lvm_core.formats.model_file import model_from_bytes, model_to_bytes
 from lvm_core.models.catalogue import make_trainer
+from lvm_core.models.context.trust import trust_in
 from lvm_core.models.model import TrainingSet
 from lvm_core.models.settings import ModelSettings
 from tests.encoder.real import require_encoder
@@ -123,3 +124,21 @@ def test_a_child_borrows_from_its_parent(fit):
     trees = NAMELESS, (*NAMELESS[:2], replace(NAMELESS[2], parent=1))
     alone, as_child = (fit(tree, codes).scorer.predict_proba(PROBES[1:])[:, 2] for tree in trees)
     assert as_child[0] / as_child[1] > 2 * alone[0] / alone[1]
+
+
+def test_a_definition_is_set_aside_only_where_its_examples_rank_at_random():
+    random = np.random.default_rng(0)
+    probabilities = random.random((1000, 4))
+    given = np.column_stack([probabilities[:, :2] > 0.97, random.random(1000) < 0.03, np.zeros(1000, bool)])
+    assert trust_in(probabilities, given).tolist() == [1, 1, 0, 1]
+
+
+def test_picked_examples_leave_the_share_where_the_definition_put_it():
+    require_encoder()
+    trainer, rows = make_trainer(TEXTS, SETTINGS), np.arange(len(TEXTS))
+    before = trainer.fit(TrainingSet(rows, NO_CODES, GROUPS, DEFINED))
+    picks = np.argsort(-before.scorer.predict_proba(TEXTS)[:, 0])[:10]
+    codes = NO_CODES.copy()
+    codes[picks, 0] = CODES[picks, 0]
+    after = trainer.fit(TrainingSet(rows, codes, GROUPS, DEFINED, picked=np.isin(rows, picks)))
+    assert after.predict(TEXTS)[:, 0].mean() == pytest.approx(before.predict(TEXTS)[:, 0].mean(), abs=0.1)

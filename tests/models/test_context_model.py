@@ -9,6 +9,8 @@ from lvm_core.encoder.cache import clear_cache
 from lvm_core.encoder.encoder import Encoder
 from lvm_core.errors import InputError
 from lvm_core.formats.model_file import model_from_bytes, model_to_bytes
+from lvm_core.models.context import learning
+from lvm_core.models.context.features import Features
 from lvm_core.models.settings import ModelSettings
 from lvm_core.models.training import train
 from tests.encoder.real import require_encoder
@@ -89,3 +91,25 @@ def test_a_saved_model_spells_out_no_sentence_and_keeps_no_uncoded_word():
     paired = {stems[number - 1] for number in [*pairs[1:] >> 32, *pairs[1:] & 0xFFFFFFFF]}
     assert "post" in paired
     assert not paired & {"zelda", "quist", "hid", "yellow"}
+
+
+def test_a_rare_category_is_learned_from_a_sample_of_the_other_units(monkeypatch):
+    require_encoder()
+    codes = np.int8([[1] if "money" in text and "post" in text else [0] for text in TEXTS])
+    whole = train(TEXTS, codes, GROUPS, CATEGORIES[:1], SETTINGS).scorer.predict_proba(TEXTS)
+    monkeypatch.setattr(learning, "SAMPLED_UNITS", 50)
+    sampled = train(TEXTS, codes, GROUPS, CATEGORIES[:1], SETTINGS).scorer.predict_proba(TEXTS)
+    assert 0 < np.abs(sampled - whole).mean() < 0.03
+    assert sampled.mean() == pytest.approx(codes.mean(), abs=0.02)
+
+
+def test_a_unit_of_unseen_words_is_read_by_the_weights_for_other_languages(monkeypatch):
+    require_encoder()
+    monkeypatch.setattr(Features, "has_word_network", True)
+    trained = train(TEXTS, CODES, GROUPS, CATEGORIES, SETTINGS)
+    scorer = model_from_bytes(model_to_bytes(trained), "memory").scorer
+    assert not scorer.foreign.alone.any()
+    texts = ["The river money garden.", "Everybody wants more cash today.", "Everybody sleeps well today."]
+    found, at_home = (each.predict_proba(texts) for each in (scorer, replace(scorer, foreign=None)))
+    assert (found == at_home).all(axis=1).tolist() == [True, False, False]
+    assert (found[:, 0] >= trained.thresholds[0]).tolist() == [True, True, False]

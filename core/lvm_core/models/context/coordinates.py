@@ -1,5 +1,7 @@
 """What a fit moves: each weight's distance from the prior, in the units that its penalty applies to."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from lvm_core.arrays import Floats
@@ -30,10 +32,10 @@ WHITENING = {"alone": 0.0, "in_sentence": 0.3, "gist": 0.0}
 class Coordinates:
     """A point has one line a category. At 0, the weights are the prior's.
 
-    A gain scales all that the definition says of words, or of gists.
+    A gain scales all that the definition says of words, or of gists. `frozen` terms stay at the prior's.
     """
 
-    def __init__(self, features: Features) -> None:
+    def __init__(self, features: Features, frozen: Collection[str] = ()) -> None:
         self._centres = {term: each.centre for term, each in features.whitenings.items()}
         self._bases = {}
         words = max(int(features.coded_uses.sum()), 1)
@@ -52,7 +54,9 @@ class Coordinates:
         self._cuts = np.cumsum(sizes)[:-1]
         self.mean_squares = np.concatenate(list(mean_squares.values()), dtype=np.float32)
         """Roughly, of each coordinate's feature."""
-        self._penalties = np.repeat(list(PENALTIES.values()), sizes).astype(np.float32)
+        self._penalties = np.repeat(list((PENALTIES | dict.fromkeys(frozen, 1e9)).values()), sizes).astype(
+            np.float32
+        )
 
     def penalties(self, strengths: Floats) -> Floats:
         found = self._penalties * strengths[:, None].astype(np.float32)

@@ -61,6 +61,11 @@ class Features:
             "gist": Whitening.of(self.gist, np.arange(len(rows))),
         }
 
+    @property
+    def has_word_network(self) -> bool:
+        """Whether a multilingual encoder's second network read the words in their sentences."""
+        return self.in_sentence.values.shape[1] not in (0, self.alone.values.shape[1])
+
     def words_of(self, rows: Ints) -> Ints:
         return runs(self.bounds[rows], self.lengths[rows])
 

@@ -24,9 +24,9 @@ INHERITANCE = 0.5
 STRENGTH, GROWTH = 0.21, 0.3
 """Of the penalties: it grows with the number of passages, to this power."""
 FEW_PASSAGES = 20
-MARKED_STRENGTH = 0.08
+MARKED_STRENGTH = 0.15
 """A factor for marked words, which leave a fit less room to give a code to the wrong word."""
-USUAL_LOSS, DIFFICULTIES = 0.35, (0.3, 2.5)
+USUAL_LOSS, DIFFICULTIES = 0.39, (0.35, 1.3)
 """Relative to the loss by chance. A hard category needs stronger penalties, and a clear one weaker ones."""
 
 ROUGH_STEPS, STEPS = 8, 40
@@ -114,7 +114,7 @@ class Problem:
         loss, _ = self._evaluate(likelihood, mean + offset)
         by_chance = (passages + 1) * (1 + np.log1p(self.evidence.read.sum(axis=0) / (passages + 1)))
         difficulty = (passages * loss / by_chance / USUAL_LOSS + FEW_PASSAGES) / (passages + FEW_PASSAGES)
-        strengths *= np.clip(difficulty**2, *DIFFICULTIES)
+        strengths *= np.clip(difficulty**2.5, *DIFFICULTIES)
         return mean + self._minimise(likelihood, mean, offset, strengths, progress.between(0.4, 1), STEPS)
 
     def _minimise(

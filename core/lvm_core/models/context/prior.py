@@ -10,6 +10,8 @@ from lvm_core.models.context.features import Features, batches_of, project, weig
 
 SPREADS = {"alone": 0.6, "in_sentence": 0.8}
 """The standard deviations of a word's two similarities in its logit. The gist's is about 1."""
+MULTILINGUAL_SPREADS = {"alone": 0.25, "in_sentence": 1.2}
+"""There a single word's vector says much less."""
 USUAL_AGREEMENT, AGREEMENT_GAIN = 0.55, 4.0
 """The gist counts for more where it correlates with the words by more than this."""
 FEEDBACK, KEPT, RIDGE, RIVALRY = 1.4, 0.4, 10.0, 2.0
@@ -40,7 +42,7 @@ class Prior(NamedTuple):
     @property
     def described(self) -> Mask:
         """Whether the codebook says anything of the category."""
-        return np.count_nonzero(self.alone, axis=1) > 0
+        return np.count_nonzero(np.hstack([self.alone, self.in_sentence]), axis=1) > 0
 
     def weakened(self, trust: Floats, features: Features) -> "Prior":
         """At a trust of 0, it knows only the base rate."""
@@ -91,7 +93,9 @@ def _scaled_words(
         "alone": project(features.alone, scaled["alone"])[features.form_of[words]],
         "in_sentence": project(features.in_sentence, scaled["in_sentence"], features.places[words]),
     }
-    spreads = SPREADS if scaled["in_sentence"].size else dict.fromkeys(SPREADS, sum(SPREADS.values()))
+    spreads = MULTILINGUAL_SPREADS if features.has_word_network else SPREADS
+    if not all(directions[term].any() for term in SPREADS):
+        spreads = dict.fromkeys(SPREADS, sum(SPREADS.values()))
     levels = []
     for term, score in scores.items():
         level, spread = _moments(score, 0, features.whitenings[term].usual_spread, 1)

@@ -12,13 +12,15 @@ from lvm_core.encoder.encoder import Encoder, load_recorded
 from lvm_core.models.context.examples import find_examples
 from lvm_core.models.context.reading import Reading, find_pairs, log_lengths, pair_keys, read, stemmer_for
 from lvm_core.models.context.vocabulary import KnownWords
-from lvm_core.models.context.weights import EXAMPLE_WEIGHT, Defined, Usual, Weights, products
+from lvm_core.models.context.weights import EXAMPLE_WEIGHT, Usual, VectorWeights, Weights, products
 from lvm_core.models.explanation import Explanation
 from lvm_core.models.model import WordScorer
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
 from lvm_core.text.words import normalise
 
+FOREIGN_SHARE = 0.45
+"""A unit of which the model has seen fewer words than this is taken to be in another language."""
 LETTERS_A_TOKEN = 3
 """The encoder spells out a word that it does not know, in tokens of this many letters or fewer."""
 
@@ -33,28 +35,33 @@ class ContextScorer(WordScorer):
     usual_log_length: float
     ignored: Sequence[tuple[str, int]]
     """Each a stem, and the column that it never speaks for."""
-    defined: Defined | None
-    """None in a model from a file of version 1."""
+    defined: VectorWeights | None
+    """From the codebook alone. None in a model from a file of version 1."""
     examples: Sequence[Sequence[str]]
     """By category."""
+    foreign: VectorWeights | None
+    """For units in another language than the training text, where the encoder is multilingual."""
 
     def explain(self, texts: Sequence[str], progress: Progress = SILENT) -> Explanation:
         encoder = self._encoder()
         reading = read(texts, self.settings, encoder, progress)
         stem_of_form = np.array([self._stem_numbers.get(stem, 0) for stem in reading.stems], np.int32)
+        seen = stem_of_form[reading.form_of] > 0
         examples = find_examples(self.examples, reading.forms, reading.form_of, reading.bounds)
         stages = list(self._logits(reading, stem_of_form))
+        if self.foreign and (foreign := _share_in_unit(seen, reading) < FOREIGN_SHARE).any():
+            stages[0][foreign] = stages[1][foreign] = self.foreign.bias.T
+            stages[2][foreign] = _vector_logits(self.foreign, reading)[foreign]
         for logits in stages:
             logits[examples] += self.weights.example[examples[1], 0]
         if self.defined:
-            stages.append(_defined_logits(self.defined, reading))
+            stages.append(_vector_logits(self.defined, reading))
             stages[-1][examples] += EXAMPLE_WEIGHT
         stages = list(map(_logistic, stages))
         silent = self._ignored_forms(reading)[reading.form_of]
         silent[_nonsense(reading, stem_of_form > 0, encoder, self.defined is not None)] = True
         for probabilities in stages:
             probabilities[silent] = 0
-        seen = stem_of_form[reading.form_of] > 0
         return Explanation(texts, reading.bounds, reading.starts, reading.ends, seen, *stages)
 
     def nearest_words(self, word: str) -> list[str]:
@@ -103,6 +110,7 @@ class ContextScorer(WordScorer):
             "ignored": [list(rule) for rule in self.ignored],
             "defined": self.defined and self.defined._asdict(),
             "examples": self.examples,
+            "foreign": self.foreign and self.foreign._asdict(),
         }
 
     @classmethod
@@ -110,35 +118,32 @@ class ContextScorer(WordScorer):
         vocabulary = KnownWords(**state["vocabulary"])
         weights = Weights(**{"example": np.zeros_like(state["weights"]["bias"]), **state["weights"]})
         usual = Usual(**state["usual"])
-        defined = Defined(**state["defined"]) if state.get("defined") else None
+        defined, foreign = (
+            VectorWeights(**own) if own else None for own in map(state.get, ("defined", "foreign"))
+        )
         stems, pairs = (
             (len(weights.bias), count) for count in (len(vocabulary.stems) + 1, len(vocabulary.pairs))
         )
         if (weights.stem.shape, usual.stem.shape, weights.pair.shape) != (stems, stems, pairs):
             raise ValueError("the weights do not match the vocabulary")
         ignored = [(stem, column) for stem, column in state["ignored"]]
-        fingerprint, length = state["encoder_fingerprint"], state["usual_log_length"]
+        learned = vocabulary, weights, usual, state["usual_log_length"], ignored
         return cls(
-            settings,
-            fingerprint,
-            vocabulary,
-            weights,
-            usual,
-            length,
-            ignored,
-            defined,
-            state.get("examples", []),
+            settings, state["encoder_fingerprint"], *learned, defined, state.get("examples", []), foreign
         )
 
 
-def _defined_logits(defined: Defined, reading: Reading) -> Floats:
-    by_unit = products(reading.gist, defined.gist) + defined.bias.T
-    by_word = products(reading.alone, defined.alone)[reading.form_of]
-    return (
-        by_word
-        + products(reading.in_sentence, defined.in_sentence)
-        + by_unit.repeat(np.diff(reading.bounds), axis=0)
-    )
+def _vector_logits(weights: VectorWeights, reading: Reading) -> Floats:
+    by_unit = products(reading.gist, weights.gist) + weights.bias.T
+    logits = products(reading.alone, weights.alone)[reading.form_of]
+    logits += products(reading.in_sentence, weights.in_sentence)
+    return logits + by_unit.repeat(np.diff(reading.bounds), axis=0)
+
+
+def _share_in_unit(chosen: Mask, reading: Reading) -> Floats:
+    """For each word, the share of its unit's words that are chosen."""
+    lengths = np.diff(reading.bounds)
+    return np.diff(np.append(0, chosen.cumsum())[reading.bounds]).repeat(lengths) / lengths.repeat(lengths)
 
 
 def _nonsense(reading: Reading, seen_forms: Mask, encoder: Encoder, trusting: bool) -> Mask:
@@ -153,9 +158,7 @@ def _nonsense(reading: Reading, seen_forms: Mask, encoder: Encoder, trusting: bo
         tokens = encoder.count_tokens(form)
         known[number] = len(form) > LETTERS_A_TOKEN * tokens
         known[number] |= trusting and (tokens == 1 or len(form.encode()) >= LETTERS_A_TOKEN * tokens)
-    lengths = np.diff(reading.bounds)
-    known_counts = np.diff(np.append(0, known[reading.form_of].cumsum())[reading.bounds])
-    return (2 * known_counts <= lengths).repeat(lengths) & ~seen_forms[reading.form_of]
+    return (_share_in_unit(known[reading.form_of], reading) <= 0.5) & ~seen_forms[reading.form_of]
 
 
 def _logistic(logits: Floats) -> Floats:

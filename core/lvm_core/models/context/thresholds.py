@@ -4,8 +4,8 @@ import numpy as np
 
 from lvm_core.arrays import Floats, Mask
 
-SHARES_OF_F1 = 0.35, 0.52
-"""For true probabilities, the best threshold is half the best F1. With few codes, a model is too sure."""
+SHARES_OF_F1 = 0.35, 0.45
+"""For true probabilities, the best threshold is half the best F1. With few codes, ours are too sure."""
 HALFWAY_PASSAGES = 100
 LOWEST = 0.02
 

@@ -19,13 +19,16 @@ from lvm_core.models.context.thresholds import expected_thresholds
 from lvm_core.models.context.trust import trust_in
 from lvm_core.models.context.usual import usual_terms
 from lvm_core.models.context.vocabulary import KnownWords, signs_of
-from lvm_core.models.context.weights import Defined, Weights
+from lvm_core.models.context.weights import VectorWeights, Weights
 from lvm_core.models.model import Model, TrainingSet
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
 
 SAMPLE = 3000
 """Units enough to measure the usual level of a score."""
+UNITS_FOR_FOREIGN = 200
+"""With this many coded units, a text in which the model knows few words is likely in another language."""
+BOUND_TO_LANGUAGE = "alone", "stem", "pair", "length"
 STEP = 1 / 64
 """The weights of stems and pairs are rounded to this. Most become 0, which keeps a model file small."""
 
@@ -39,48 +42,35 @@ class ContextTrainer:
     def fit(self, training: TrainingSet, progress: Progress = SILENT) -> Model:
         progress(0, "Learning from the word vectors")
         features = Features(self.reading, training.rows, training.coded)
-        sample = _sample(features, training)
-        directions = directions_of(training.categories, features, self.settings, self.encoder)
-        prior = prior_of(directions, training.categories, features, sample)
-        problem = Problem(features, Coordinates(features), evidence_of(features, training), prior)
-        before, given = (
-            problem.probabilities(problem.weights_at(problem.origin()), sample),
-            training.codes == YES,
+        evidence, sample, ignored = (
+            evidence_of(features, training),
+            _sample(features, training),
+            self._ignored(training),
         )
-        trust = trust_in(before, given[sample] & prior.described) * prior.described
-        problem = replace(problem, prior=prior.weakened(trust, features))
-        weights = learn(problem, training.categories, progress.between(0.1, 0.9))
+        directions = directions_of(training.categories, features, self.settings, self.encoder)
+        travels = features.has_word_network and training.coded.sum() >= UNITS_FOR_FOREIGN
+        own = progress.between(0.1, 0.55 if travels else 0.95)
 
-        weights.bias[~training.learnable | ~(problem.prior.described | given.any(axis=0))] = -np.inf
-        prior.bias[~training.learnable | ~prior.described] = -np.inf
-        ignored = self._ignored(training)
+        prior = prior_of(directions, training.categories, features, sample)
+        problem = Problem(features, Coordinates(features), evidence, prior)
+        weights, before = _learned(problem, training, sample, own)
         _silence(ignored, weights, features)
         unchecked = prior.described & training.mostly_picked & (training.fair_codes == MISSING).all(axis=0)
-        passages, _ = problem.evidence.count_passages(features)
+        passages, _ = evidence.count_passages(features)
         thresholds = expected_thresholds(before, problem.probabilities(weights, sample), passages, unchecked)
-        progress(0.95)
-        scorer = self._scorer(features, training, prior, weights, sample, ignored)
-        return Model(self.settings, training.categories, scorer, thresholds, _remarks(features, training))
+        prior.bias[~training.learnable | ~prior.described] = -np.inf
 
-    def _ignored(self, training: TrainingSet) -> list[tuple[str, int]]:
-        stem = stemmer_for(self.settings)
-        columns = {category.id: column for column, category in enumerate(training.categories)}
-        return [(stem(word), columns[id_]) for id_, word in self.settings.ignored if id_ in columns]
+        foreign = None
+        if travels:
+            directions["alone"][:] = 0
+            portable = prior_of(directions, training.categories, features, sample)
+            problem = Problem(features, Coordinates(features, BOUND_TO_LANGUAGE), evidence, portable)
+            foreign = _vector_weights(_learned(problem, training, sample, progress.between(0.55, 0.95))[0])
 
-    def _scorer(
-        self,
-        features: Features,
-        training: TrainingSet,
-        prior: Prior,
-        weights: Weights,
-        sample: Ints,
-        ignored: list[tuple[str, int]],
-    ) -> ContextScorer:
-        weights = weights._replace(
-            stem=_rounded(weights.stem), pair=_rounded(weights.pair), **_halved_directions(weights)
-        )
+        halved = _vector_weights(weights)._asdict()
+        weights = weights._replace(stem=_rounded(weights.stem), pair=_rounded(weights.pair), **halved)
         usual = usual_terms(features, weights, sample)
-        return ContextScorer(
+        scorer = ContextScorer(
             self.settings,
             self.encoder.fingerprint,
             _known_words(features),
@@ -88,9 +78,28 @@ class ContextTrainer:
             usual._replace(stem=_rounded(usual.stem)),
             features.usual_log_length,
             ignored,
-            Defined(prior.bias[:, None], **_halved_directions(prior)),
+            _vector_weights(prior),
             [category.examples for category in training.categories],
+            foreign,
         )
+        return Model(self.settings, training.categories, scorer, thresholds, _remarks(features, training))
+
+    def _ignored(self, training: TrainingSet) -> list[tuple[str, int]]:
+        stem = stemmer_for(self.settings)
+        columns = {category.id: column for column, category in enumerate(training.categories)}
+        return [(stem(word), columns[id_]) for id_, word in self.settings.ignored if id_ in columns]
+
+
+def _learned(
+    problem: Problem, training: TrainingSet, sample: Ints, progress: Progress
+) -> tuple[Weights, Floats]:
+    """The weights, and the sample's probabilities before any code."""
+    before, given = problem.probabilities(problem.weights_at(problem.origin()), sample), training.codes == YES
+    described = problem.prior.described
+    prior = problem.prior.weakened(trust_in(before, given[sample] & described) * described, problem.features)
+    weights = learn(replace(problem, prior=prior), training.categories, progress)
+    weights.bias[~training.learnable | ~(prior.described | given.any(axis=0))] = -np.inf
+    return weights, before
 
 
 def _sample(features: Features, training: TrainingSet) -> Ints:
@@ -111,8 +120,9 @@ def _silence(ignored: list[tuple[str, int]], weights: Weights, features: Feature
             weights.pair[column, features.pairs >> 32 == number] = 0
 
 
-def _halved_directions(source: Weights | Prior) -> dict[str, Floats]:
-    return {term: getattr(source, term).astype(np.float16) for term in ("alone", "in_sentence", "gist")}
+def _vector_weights(source: Weights | Prior) -> VectorWeights:
+    directions = (each.astype(np.float16) for each in (source.alone, source.in_sentence, source.gist))
+    return VectorWeights(source.bias.reshape(-1, 1), *directions)
 
 
 def _rounded(weights: Floats) -> Floats:
@@ -130,4 +140,4 @@ def _remarks(features: Features, training: TrainingSet) -> tuple[str, ...]:
     wordless = int(((features.lengths == 0) & (training.codes == YES).any(axis=1)).sum())
     if not wordless:
         return ()
-    return (f"Left out of training, for having a code but no word: {wordless:,} of the texts.",)
+    return (f"Left out of training, for having a code but no word: {wordless:,} of the {training.unit}s.",)

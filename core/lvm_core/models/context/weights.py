@@ -34,8 +34,8 @@ class Weights(NamedTuple):
         return Weights._make(field[columns] for field in self)
 
 
-class Defined(NamedTuple):
-    """The weights from the codebook alone, which an explanation shows beside those after the codes."""
+class VectorWeights(NamedTuple):
+    """A simpler model, which knows no word by its spelling."""
 
     bias: Floats
     alone: Floats
@@ -65,5 +65,5 @@ def products(vectors: Vectors, directions: Floats) -> Floats:
     found = np.empty((len(vectors.values), len(directions)), np.float32)
     for start in range(0, len(found), BLOCK):
         block = slice(start, start + BLOCK)
-        found[block] = np.vecdot(vectors.values[block, None].astype(np.float64), wide)
+        found[block] = vectors.values[block].astype(np.float64) @ wide.T
     return found * vectors.scales[:, None]
