@@ -15,8 +15,8 @@ from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus, Unit
 from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.report.document import ReportOptions, write_report
+from lvm_core.report.excerpts import excerpts_of
 from lvm_core.report.methods import data_hash
-from lvm_core.report.quotations import quotations_of
 from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.edits import coding as edits_coding
 from lvm_core.study.edits import settings as edits
@@ -321,11 +321,11 @@ def test_an_example_passage_marks_one_category_and_a_chosen_one_marks_all():
     results = Results(study.project, run)
 
     def marked(passage):
-        return {category for stretch in passage.stretches for category, _ in stretch.triggers}
+        return {category for fragment in passage.fragments for category, _ in fragment.triggers}
 
-    examples = quotations_of(study.project, results)
+    examples = excerpts_of(study.project, results)
     assert [len(marked(passage)) for passage in examples] == [1] * 6
     assert set().union(*map(marked, examples)) == set(results.categories)
     row = int((results.predicted.sum(axis=1) == 2).argmax())
-    [chosen] = quotations_of(edited(study.project, edits.set_quoted(row, True)), results)
+    [chosen] = excerpts_of(edited(study.project, edits.set_quoted(row, True)), results)
     assert marked(chosen) == {results.categories[column] for column in np.flatnonzero(results.predicted[row])}

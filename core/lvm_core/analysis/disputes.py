@@ -10,7 +10,7 @@ from lvm_core.corpus.coding import is_consensus
 from lvm_core.corpus.corpus import Corpus
 
 
-class Disputes(NamedTuple):
+class OpenDisputes(NamedTuple):
     """The open ones, unit by unit. A child comes before its parent, which settling it may settle too."""
 
     rows: Ints
@@ -18,7 +18,7 @@ class Disputes(NamedTuple):
     settled: int
 
 
-def find_disputes(corpus: Corpus) -> Disputes:
+def find_disputes(corpus: Corpus) -> OpenDisputes:
     """By the coders' latest codes: one who has come round to the other's view has ended the dispute."""
     said_yes, said_no, settled = np.zeros((3, len(corpus), len(corpus.categories)), bool)
     for coder in corpus.humans:
@@ -30,4 +30,4 @@ def find_disputes(corpus: Corpus) -> Disputes:
     deepest_first = sorted(outline(corpus.categories), key=lambda place: -place[1])
     order = np.array([column for column, _ in deepest_first], np.int64)
     rows, places = (disputed & ~settled)[:, order].nonzero()
-    return Disputes(rows, order[places], int(np.count_nonzero(disputed & settled)))
+    return OpenDisputes(rows, order[places], int(np.count_nonzero(disputed & settled)))

@@ -27,7 +27,7 @@ class Mark(NamedTuple):
     time: float = 0
 
 
-class Chart(NamedTuple):
+class Diagram(NamedTuple):
     title: str
     marks: Sequence[Mark]
     ticks: Sequence[tuple[float, str]]
@@ -41,7 +41,7 @@ def mark(name: str, text: str, colour: str, figures: Sequence[float], top: float
     return Mark(name, text, colour, value, low, high)
 
 
-def share_charts(groups: Groups, columns: Sequence[int]) -> list[Chart]:
+def share_charts(groups: Groups, columns: Sequence[int]) -> list[Diagram]:
     """A chart for each category, all on one scale; or a single one where there is one group."""
     top, ticks = percent_scale(Estimate(*(bound[:, list(columns)] for bound in groups.shares)))
 
@@ -53,12 +53,14 @@ def share_charts(groups: Groups, columns: Sequence[int]) -> list[Chart]:
 
     if len(groups.names) == 1:
         marks = [share(heading(groups, column), 0, column) for column in columns]
-        return [Chart(measure_of(groups), marks, ticks)]
+        return [Diagram(measure_of(groups), marks, ticks)]
     charts = []
     times = groups.times
     for column in columns:
         marks = [share(name, group, column) for group, name in enumerate(groups.names)]
-        chart = Chart(groups.categories[column].name, marks, ticks, rough=bool(groups.rough[:, column].any()))
+        chart = Diagram(
+            groups.categories[column].name, marks, ticks, rough=bool(groups.rough[:, column].any())
+        )
         charts.append(chart if times is None else _over_time(chart, times))
     return charts
 
@@ -73,7 +75,7 @@ def spaced(times: Floats, count: int) -> list[int]:
     return chosen
 
 
-def _over_time(chart: Chart, times: Floats) -> Chart:
+def _over_time(chart: Diagram, times: Floats) -> Diagram:
     places = (100 * (times - np.nanmin(times)) / (np.nanmax(times) - np.nanmin(times))).round(2).tolist()
     marks = [own._replace(time=at) for own, at in zip(chart.marks, places, strict=True) if not math.isnan(at)]
     ticks = [(places[group], chart.marks[group].name) for group in spaced(times, MAX_TIME_TICKS)]

@@ -19,8 +19,8 @@ from lvm_core.evaluation.alternative_annotator import EPSILON
 from lvm_core.formats.files import replacing
 from lvm_core.progress import SILENT, Progress
 from lvm_core.report import sections, shares
+from lvm_core.report.excerpts import excerpts_of
 from lvm_core.report.methods import data_hash, methods_paragraph
-from lvm_core.report.quotations import quotations_of
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 from lvm_core.study.run import Run, train_run
@@ -110,7 +110,7 @@ def render_report(
         ],
         "unshown": [name for name in corpus.variables if name not in shown and with_text],
         "heat": shares.heat_map(corpus, overall) if overall and with_text else None,
-        "quotations": quotations_of(project, results) if with_text else [],
+        "excerpts": excerpts_of(project, results) if with_text else [],
         "chosen": bool(project.quoted),
         "tags": dict(zip(categories, tags_of(categories), strict=True)),
     }

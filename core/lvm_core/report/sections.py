@@ -17,7 +17,7 @@ from lvm_core.evaluation.held_out import coded_rows
 from lvm_core.evaluation.marked_words import marked_words
 from lvm_core.evaluation.versus import Versus
 from lvm_core.progress import Progress
-from lvm_core.report.charts import Chart, mark
+from lvm_core.report.charts import Diagram, mark
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
 from lvm_core.study.standing import standings
@@ -27,8 +27,6 @@ from lvm_core.tables.scores import score_table
 from lvm_core.tables.table import Cell, ResultTable, count_cell, number_cell
 from lvm_core.tables.versus import replacement_table, versus_table
 
-Contest = tuple[ModelCoder, Versus]
-
 
 class Folded(NamedTuple):
     """A table by category, whose lower levels stay out of view in a long codebook."""
@@ -37,7 +35,7 @@ class Folded(NamedTuple):
     subcategories: ResultTable | None = None
 
 
-class Entry(NamedTuple):
+class CodebookLine(NamedTuple):
     """A category in the codebook."""
 
     category: Category
@@ -89,7 +87,7 @@ def coders_table(corpus: Corpus) -> ResultTable:
     return ResultTable("Who coded what", header, rows, [note])
 
 
-def codebook(project: Project, results: Results | None) -> list[Entry]:
+def codebook(project: Project, results: Results | None) -> list[CodebookLine]:
     categories = results.categories if results else project.corpus.categories
     codes, summaries = project.corpus.training_codes(project.truth_coder), standings(project, results)
     found, coded = (codes == YES).sum(axis=0).tolist(), (codes != MISSING).sum(axis=0).tolist()
@@ -98,7 +96,9 @@ def codebook(project: Project, results: Results | None) -> list[Entry]:
         own = column < len(found)
         yes, read = (found[column], coded[column]) if own else (0, 0)
         standing = summaries[column].summary if own and results else ""
-        entry = Entry(categories[column], depth, column not in in_view, standing, yes, read, None, False, [])
+        entry = CodebookLine(
+            categories[column], depth, column not in in_view, standing, yes, read, None, False, []
+        )
         if results and results.known[column]:
             model = results.run.model
             learned = model.categories[results.sources[column]].id
@@ -113,14 +113,14 @@ def codebook(project: Project, results: Results | None) -> list[Entry]:
 
 def contests(
     project: Project, models: Sequence[ModelCoder], epsilon: float, progress: Progress
-) -> list[Contest]:
+) -> list[tuple[ModelCoder, Versus]]:
     if len(project.corpus.humans) < 2:
         return []
     return [(model, model.versus(project, epsilon)) for model in progress.over(models)]
 
 
 def agreement_tables(
-    corpus: Corpus, agreement: Agreement, contests: Sequence[Contest], progress: Progress
+    corpus: Corpus, agreement: Agreement, contests: Sequence[tuple[ModelCoder, Versus]], progress: Progress
 ) -> list[Folded]:
     if not agreement.documents:
         return []
@@ -137,7 +137,7 @@ def agreement_tables(
     return [*folded, Folded(replacement)] if replacement.rows else folded
 
 
-def score_parts(model: ModelCoder) -> tuple[Chart | None, Folded] | None:
+def score_parts(model: ModelCoder) -> tuple[Diagram | None, Folded] | None:
     if not (scores := model.assessment):
         return None
     categories, results = model.categories, model.results
@@ -152,7 +152,7 @@ def score_parts(model: ModelCoder) -> tuple[Chart | None, Folded] | None:
         mark(category.name, number_cell(f1[0], form=".2f").text, colour_of(category), f1)
         for category, f1 in figures.items()
     ]
-    chart = Chart("F1 by category", marks, [(place, f"{place / 100:g}") for place in range(0, 101, 25)])
+    chart = Diagram("F1 by category", marks, [(place, f"{place / 100:g}") for place in range(0, 101, 25)])
     return chart if len(marks) <= READABLE else None, _folded(table, categories)
 
 

@@ -9,7 +9,7 @@ from lvm_core.analysis.groups import Groups
 from lvm_core.corpus.codebook import Category, name_key
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.evaluation.folds import lacks_documents
-from lvm_core.report.charts import Chart, share_charts
+from lvm_core.report.charts import Diagram, share_charts
 from lvm_core.tables import groups as group_tables
 from lvm_core.tables.levels import READABLE, sections
 from lvm_core.tables.table import Cell, ResultTable, number_cell
@@ -21,9 +21,9 @@ LABEL_WORDS = 3
 """A variable's value with more words than this may well be somebody's text."""
 
 
-class Comparison(NamedTuple):
+class GroupSection(NamedTuple):
     title: str
-    charts: list[Chart]
+    charts: list[Diagram]
     tables: list[ResultTable]
     notes: list[str]
     advice: str
@@ -31,13 +31,13 @@ class Comparison(NamedTuple):
     """The lower levels of a long codebook, each under its title."""
 
 
-class HeatMap(NamedTuple):
+class DocumentMap(NamedTuple):
     categories: list[Category]
     rows: list[tuple[str, list[tuple[Cell, float]]]]
     """For each document its shares, each with its strength from 0 to 1."""
 
 
-def comparison(groups: Groups) -> Comparison:
+def comparison(groups: Groups) -> GroupSection:
     top, *lower = sections(groups.categories)
     drawn, notes = _commonest(groups, top.columns), group_tables.scope_of(groups)
     whole = len(groups.names) == 1 and len(drawn) == len(
@@ -47,7 +47,7 @@ def comparison(groups: Groups) -> Comparison:
         notes.append(group_tables.sizes_note(groups, top.columns, [0]))
     if len(drawn) < len(top.columns):
         notes.append(f"The {len(drawn)} commonest categories are drawn. The tables have all.")
-    return Comparison(
+    return GroupSection(
         f"By {' and '.join(groups.variables)}" if groups.variables else "The whole corpus",
         share_charts(groups, drawn),
         [] if whole else group_tables.comparison_tables(groups, top.columns, TABLE_CATEGORIES),
@@ -71,7 +71,7 @@ def without_text(groups: Groups, corpus: Corpus) -> Groups:
     return groups
 
 
-def heat_map(corpus: Corpus, groups: Groups) -> HeatMap | None:
+def heat_map(corpus: Corpus, groups: Groups) -> DocumentMap | None:
     """None for too many documents, and where they are just the units."""
     documents = corpus.units.documents
     if len(documents) > MAX_MAPPED_DOCUMENTS or lacks_documents(corpus):
@@ -86,7 +86,7 @@ def heat_map(corpus: Corpus, groups: Groups) -> HeatMap | None:
         )
         for document, *own in zip(documents, shares.tolist(), strengths.tolist(), strict=True)
     ]
-    return HeatMap([groups.categories[column] for column in columns], rows)
+    return DocumentMap([groups.categories[column] for column in columns], rows)
 
 
 def _commonest(groups: Groups, columns: tuple[int, ...]) -> list[int]:

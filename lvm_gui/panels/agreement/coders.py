@@ -13,7 +13,7 @@ from lvm_core.tables.levels import levels
 from lvm_core.tables.table import ResultTable, joined, number_cell, with_intervals
 from lvm_core.wording import counted
 from lvm_gui.panels.agreement.disputes import disputes_table
-from lvm_gui.panels.agreement.findings import Findings
+from lvm_gui.panels.agreement.findings import Agreements
 from lvm_gui.panels.agreement.reconciling import ReconcilingCard
 from lvm_gui.theme import theme
 from lvm_gui.widgets.bars import BarChart, bar_of
@@ -42,7 +42,7 @@ class CodersPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._findings: Findings | None = None
+        self._findings: Agreements | None = None
         self._groups: dict[tuple[str, ...] | str, Agreement] = {}
         self.headline, self.basis, self.notes = label(role="title"), label(role="muted"), label(role="muted")
         self.who, self.measure = Choice(self._draw), Choice(self._draw, _MEASURES.items())
@@ -62,7 +62,7 @@ class CodersPage(QWidget):
         figures = self.level, self.table, why, self.disputes, self.chart, self.notes
         self.setLayout(column(heading, self.card, choices, *figures))
 
-    def show_findings(self, findings: Findings) -> None:
+    def show_findings(self, findings: Agreements) -> None:
         self._findings = findings
         with_models = [pair for contest in findings.contests.values() for pair in contest.versus.pairs]
         humans = [findings.agreement, *findings.agreement.pairs] * (len(findings.agreement.coders) > 1)

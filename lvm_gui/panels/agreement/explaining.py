@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from lvm_core.analysis.imitation import Imitation, Response, imitate
-from lvm_core.corpus.codebook import outline
 from lvm_core.study.project import Project
 from lvm_core.tables.table import Cell, ResultTable, number_cell
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row
@@ -48,10 +47,8 @@ class Explaining(QWidget):
         project, coder = self._subject
 
         def show(found: Imitation) -> None:
-            self._found, categories = found, project.corpus.categories
-            self.category.offer(
-                ("    " * depth + categories[own].name, own) for own, depth in outline(categories)
-            )
+            self._found = found
+            self.category.offer_categories(project.corpus.categories)
             self._draw()
 
         self._workspace.tasks.start(

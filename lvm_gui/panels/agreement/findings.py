@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lvm_core.analysis.disputes import Disputes, find_disputes
+from lvm_core.analysis.disputes import OpenDisputes, find_disputes
 from lvm_core.analysis.model_coders import ModelCoder, model_coders
 from lvm_core.arrays import Codes
 from lvm_core.evaluation.agreement import Agreement, blind_codes, measure_agreement, measure_words
@@ -23,18 +23,18 @@ class Contest(NamedTuple):
     table: ResultTable
 
 
-class Findings(NamedTuple):
+class Agreements(NamedTuple):
     project: Project
     codes: dict[str, Codes]
     """Of the humans and the models."""
     agreement: Agreement
     words: MarkedWords
     by_word: Agreement | None
-    disputes: Disputes
+    disputes: OpenDisputes
     contests: dict[str, Contest]
 
 
-def find(project: Project, results: Results | None, progress: Progress) -> Findings:
+def find(project: Project, results: Results | None, progress: Progress) -> Agreements:
     corpus, contests = project.corpus, {}
     for model in model_coders(project, results):
         versus = model.versus(project, progress=progress)
@@ -44,4 +44,4 @@ def find(project: Project, results: Results | None, progress: Progress) -> Findi
     words = marked_words(corpus)
     by_word = measure_words(corpus, words, progress) if len(words.row_of) else None
     agreement = measure_agreement(corpus, progress)
-    return Findings(project, codes, agreement, words, by_word, find_disputes(corpus), contests)
+    return Agreements(project, codes, agreement, words, by_word, find_disputes(corpus), contests)

@@ -12,7 +12,7 @@ from lvm_core.tables.levels import levels
 from lvm_core.tables.table import UNDEFINED, ResultTable, with_intervals
 from lvm_core.tables.versus import replacement_note, replacement_verdict
 from lvm_gui.panels.agreement.explaining import Explaining
-from lvm_gui.panels.agreement.findings import Contest, Findings
+from lvm_gui.panels.agreement.findings import Agreements, Contest
 from lvm_gui.theme import theme
 from lvm_gui.widgets.bars import BarChart, bar_of
 from lvm_gui.widgets.basics import Choice, box, button, column, label, row, say, tooltip
@@ -28,7 +28,7 @@ class ModelPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._findings: Findings | None = None
+        self._findings: Agreements | None = None
         self.which, self.level = Choice(self._draw), Choice(self._draw)
         self.level.setAccessibleName("Categories")
         self.replacement, self.explaining = label(), Explaining(workspace)
@@ -54,7 +54,7 @@ class ModelPage(QWidget):
         top = self.which, heading, self.warning, self._train, self._replacing
         self.setLayout(column(*top, self.explaining, self._figures))
 
-    def show_findings(self, findings: Findings) -> None:
+    def show_findings(self, findings: Agreements) -> None:
         self._findings = findings
         self.which.offer((name, name) for name in findings.contests)
         self.which.setVisible(any(not contest.model.results for contest in findings.contests.values()))

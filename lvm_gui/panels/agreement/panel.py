@@ -2,7 +2,7 @@
 
 from lvm_core.analysis.model_coders import model_names
 from lvm_gui.panels.agreement.coders import CodersPage
-from lvm_gui.panels.agreement.findings import Findings, find
+from lvm_gui.panels.agreement.findings import Agreements, find
 from lvm_gui.panels.agreement.model import ModelPage
 from lvm_gui.widgets.basics import column
 from lvm_gui.widgets.panel import NEEDS_DOCUMENTS, Need, Panel
@@ -40,7 +40,7 @@ class AgreementPanel(Panel):
             lambda progress: find(project, results, progress), self._show, key="agreement", owner=self
         )
 
-    def _show(self, findings: Findings) -> None:
+    def _show(self, findings: Agreements) -> None:
         self.coders.show_findings(findings)
         self.model.show_findings(findings)
         self.segments.show()

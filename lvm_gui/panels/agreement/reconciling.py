@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from lvm_core.analysis.disputes import Disputes
+from lvm_core.analysis.disputes import OpenDisputes
 from lvm_core.wording import counted
 from lvm_gui.widgets.basics import button, column, label, row, with_role
 from lvm_gui.workspace import Purpose, Workspace
@@ -22,7 +22,7 @@ class ReconcilingCard(QFrame):
         line.setStretch(0, 1)
         with_role(self, "card").setLayout(column(line, self.bar, margins=9, spacing=6))
 
-    def show_disputes(self, disputes: Disputes) -> None:
+    def show_disputes(self, disputes: OpenDisputes) -> None:
         self._rows, left, settled = np.unique(disputes.rows), len(disputes.rows), disputes.settled
         if left:
             self.text.setText(counted(left, "open dispute") + f", {settled:,} settled" * bool(settled))

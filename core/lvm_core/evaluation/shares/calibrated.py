@@ -10,7 +10,7 @@ import numpy as np
 
 from lvm_core.arrays import MISSING, YES, Codes, Floats, Mask
 from lvm_core.evaluation.intervals import MIN_GROUPS, Margins, student, wilson_margins
-from lvm_core.evaluation.shares.calibration import Calibration
+from lvm_core.evaluation.shares.calibration import Recalibration
 from lvm_core.evaluation.shares.grouping import Grouping, Shares
 from lvm_core.evaluation.shares.margins import (
     clusters_of,
@@ -39,7 +39,7 @@ class _Part(NamedTuple):
 
 @np.errstate(divide="ignore", invalid="ignore")
 def calibrated_shares(
-    codes: Codes, calibration: Calibration, answered: Mask, grouping: Grouping, general: bool
+    codes: Codes, calibration: Recalibration, answered: Mask, grouping: Grouping, general: bool
 ) -> Shares:
     """`answered` are the units that have a probability. Those with neither that nor a code stay out."""
     unknown = (codes == MISSING) & answered
@@ -63,7 +63,9 @@ def calibrated_shares(
     return for_documents_like_these(share, clusters, counted, grouping, margins)
 
 
-def _correction(calibration: Calibration, unknown: Mask, grouping: Grouping) -> tuple[Floats, Floats, Floats]:
+def _correction(
+    calibration: Recalibration, unknown: Mask, grouping: Grouping
+) -> tuple[Floats, Floats, Floats]:
     """By group: the codes to add to the sum of its unknown units' rates, the variance of what error is left,
     and its covariance with the group's hand codes.
     """
@@ -96,7 +98,7 @@ def _correction(calibration: Calibration, unknown: Mask, grouping: Grouping) -> 
     return heeded * shift * uncoded.leverage, variance, (carried * coded.variance + with_own).clip(0)
 
 
-def _part(calibration: Calibration, rows: np.ndarray, effect: float, grouping: Grouping) -> _Part:
+def _part(calibration: Recalibration, rows: np.ndarray, effect: float, grouping: Grouping) -> _Part:
     spread = calibration.rates[rows] * (1 - calibration.rates[rows])
     cells = grouping.cell_sums(spread, rows)
     gradient = np.column_stack([grouping.sums(spread * own, rows) for own in calibration.features[rows].T])
@@ -105,7 +107,7 @@ def _part(calibration: Calibration, rows: np.ndarray, effect: float, grouping: G
     return _Part(gradient[:, 0], cells, gradient, alone + effect * together)
 
 
-def _document_effect(calibration: Calibration, grouping: Grouping) -> float:
+def _document_effect(calibration: Recalibration, grouping: Grouping) -> float:
     """The variance between documents of a shift in the log odds, from the products of their errors."""
     checked, errors = calibration.checked, calibration.errors
     group_of, document_of = grouping.group_of[checked], grouping.document_of[checked]

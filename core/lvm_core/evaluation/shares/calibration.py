@@ -26,7 +26,7 @@ class Shortfall(NamedTuple):
         return any(self)
 
 
-class Calibration(NamedTuple):
+class Recalibration(NamedTuple):
     """Beta calibration: a logistic regression of the hand codes on log p and log(1 − p).
 
     Any survey weight is one more feature, so that the errors cancel in a weighted share too.
@@ -52,7 +52,7 @@ def shortfall(truth: Codes, document_of: Ints) -> Shortfall:
     return Shortfall(max(math.ceil(max(needed, MIN_CHECKED)) - count, 0), max(documents, 0))
 
 
-def calibrate(probabilities: Floats, truth: Codes, weights: Floats | None = None) -> Calibration:
+def calibrate(probabilities: Floats, truth: Codes, weights: Floats | None = None) -> Recalibration:
     """`truth` is MISSING but for fair, held-out hand codes. Without any, the probabilities stay."""
     from scipy.special import expit
 
@@ -63,7 +63,7 @@ def calibrate(probabilities: Floats, truth: Codes, weights: Floats | None = None
     coefficients, hessian = _fit(features[checked], truth[checked])
     rates = expit(features @ coefficients) if len(checked) else probabilities.astype(np.float64)
     errors = truth[checked] - rates[checked]
-    return Calibration(features, rates, checked, errors, np.linalg.inv(hessian))
+    return Recalibration(features, rates, checked, errors, np.linalg.inv(hessian))
 
 
 def calibrated_rates(probabilities: Floats, truth: Codes) -> Floats:

@@ -1,4 +1,4 @@
-"""Units to quote in the report, cut into stretches by the words that the model highlights."""
+"""Units to quote in the report, cut into fragments by the words that the model highlights."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,16 +15,16 @@ READABLE = range(50, 260)
 MAX_EXAMPLES = 12
 
 
-class Stretch(NamedTuple):
+class Fragment(NamedTuple):
     text: str
     triggers: list[tuple[Category, float]]
     paired: bool
     """Whether it lies between a trigger's end and the start of the previous word that made the difference."""
 
 
-class Quotation(NamedTuple):
+class Excerpt(NamedTuple):
     document: str
-    stretches: list[Stretch]
+    fragments: list[Fragment]
     by_model: list[tuple[Category, float]] | None
     """With their probabilities. None without a model."""
     by_hand: list[Category] | None
@@ -32,11 +32,11 @@ class Quotation(NamedTuple):
     memo: str
 
 
-def quotations_of(project: Project, results: Results | None) -> list[Quotation]:
+def excerpts_of(project: Project, results: Results | None) -> list[Excerpt]:
     """The chosen units with all their triggers, or else each category's likeliest with its own."""
     if project.quoted or results is None:
-        return [_quotation(project, results, row) for row in project.quoted]
-    return [_quotation(project, results, row, column) for row, column in _likeliest(results).items()]
+        return [_excerpt(project, results, row) for row in project.quoted]
+    return [_excerpt(project, results, row, column) for row, column in _likeliest(results).items()]
 
 
 def _likeliest(results: Results) -> dict[int, int]:
@@ -52,13 +52,13 @@ def _likeliest(results: Results) -> dict[int, int]:
     return rows
 
 
-def _quotation(project: Project, results: Results | None, row: int, only: int | None = None) -> Quotation:
+def _excerpt(project: Project, results: Results | None, row: int, only: int | None = None) -> Excerpt:
     corpus = project.corpus
     [codes] = corpus.training_codes_of(np.array([row]), project.truth_coder)
     text = corpus.units.texts[row]
-    stretches, by_model = [Stretch(text, [], False)], None
+    fragments, by_model = [Fragment(text, [], False)], None
     if results:
-        stretches = _stretches(results, row, only)
+        fragments = _fragments(results, row, only)
         given = np.flatnonzero(results.given(row)).tolist()
         by_model = [
             (results.categories[column], float(results.probabilities[row, column])) for column in given
@@ -66,10 +66,10 @@ def _quotation(project: Project, results: Results | None, row: int, only: int | 
     by_hand = [category for category, code in zip(corpus.categories, codes, strict=True) if code == YES]
     document = corpus.units.documents[corpus.units.document_of[row]].name
     memo = corpus.unit_memos.get(row, "") if project.quoted else ""
-    return Quotation(document, stretches, by_model, None if (codes == MISSING).all() else by_hand, memo)
+    return Excerpt(document, fragments, by_model, None if (codes == MISSING).all() else by_hand, memo)
 
 
-def _stretches(results: Results, row: int, only: int | None) -> list[Stretch]:
+def _fragments(results: Results, row: int, only: int | None) -> list[Fragment]:
     text = results.corpus.units.texts[row]
     marked = results.given(row) if only is None else np.arange(len(results.categories)) == only
     found = results.explain([text], row).triggers(marked[None])
@@ -78,7 +78,7 @@ def _stretches(results: Results, row: int, only: int | None) -> list[Stretch]:
         {0, len(text), *found.start.tolist(), *found.end.tolist(), *found.previous_start[has_previous]}
     )
     return [
-        Stretch(
+        Fragment(
             text[start:end],
             [
                 (results.categories[found.category[at]], float(found.probability[at]))
