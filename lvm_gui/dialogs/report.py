@@ -1,5 +1,6 @@
 """Choose what goes into the report, write it in the background, and open it."""
 
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +19,8 @@ from PySide6.QtWidgets import (
 
 from lvm_core.analysis.model_coders import model_names, needs_training, usual_import
 from lvm_core.analysis.variables import grouping_variables, usual_variables, weight_variables
-from lvm_core.models.catalogue import for_language, kind_of
 from lvm_core.report.document import ReportOptions, write_report
+from lvm_core.study.choosing import Plan, plan_training
 from lvm_core.wording import counted
 from lvm_gui.dialogs.encoder import with_encoder
 from lvm_gui.dialogs.files import ask_where_to_save
@@ -37,7 +38,8 @@ class Offer(NamedTuple):
     usual: list[str]
     weights: list[str]
     imported: str | None
-    trains: bool
+    plan: Plan | None
+    """For the training that has to come first, if any does."""
 
 
 def show_report(parent: QWidget, workspace: Workspace) -> None:
@@ -46,7 +48,7 @@ def show_report(parent: QWidget, workspace: Workspace) -> None:
     def look(_: object) -> Offer:
         corpus, imported = project.corpus, None if run else usual_import(project)
         variables = grouping_variables(corpus), usual_variables(corpus), weight_variables(corpus)
-        return Offer(*variables, imported, needs_training(project, run))
+        return Offer(*variables, imported, plan_training(project) if needs_training(project, run) else None)
 
     workspace.tasks.start(look, lambda offer: ReportDialog(parent, workspace, offer).open(), key="report")
 
@@ -74,7 +76,7 @@ class ReportDialog(QDialog):
         )
         self.crossed = QCheckBox("Also compare each two of them at once")
         self.weight = Choice(options=[("None", None), *((name, name) for name in offer.weights)])
-        own = [("The project's own model", None)] * bool(workspace.run or offer.trains)
+        own = [("The project's own model", None)] * bool(workspace.run or offer.plan)
         self.model = Choice(options=[*own, *((name, name) for name in model_names(project, None))])
         self.model.choose(offer.imported)
         self.scope = Choice(options=_SCOPES.items())
@@ -103,7 +105,7 @@ class ReportDialog(QDialog):
         write = button("Write the report…", self.write, "primary")
         write.setDefault(True)
         about = "One HTML file with the methods, codebook, agreement, held-out scores and groups."
-        if offer.trains and not offer.imported:
+        if offer.plan and not offer.imported:
             about += " A model is trained for it first, on your codes as they are now."
         buttons = row(None, button("Cancel", self.reject), write)
         self.setLayout(column(label(about), form, buttons, margins=18, spacing=14))
@@ -122,8 +124,8 @@ class ReportDialog(QDialog):
     def write(self) -> None:
         options = self.options()
         if path := ask_where_to_save(self, "Save the report", options.title, {".html": "Web page"}):
-            trains = self._offer.trains and not options.imported
-            _write(self._parent, self._workspace, path, options, trains, self.then_open.isChecked())
+            plan = None if options.imported else self._offer.plan
+            _write(self._parent, self._workspace, path, options, plan, self.then_open.isChecked())
             self.accept()
 
     def _items(self) -> list[QListWidgetItem]:
@@ -140,9 +142,16 @@ class ReportDialog(QDialog):
 
 
 def _write(
-    parent: QWidget, workspace: Workspace, path: Path, options: ReportOptions, trains: bool, then_open: bool
+    parent: QWidget,
+    workspace: Workspace,
+    path: Path,
+    options: ReportOptions,
+    plan: Plan | None,
+    then_open: bool,
 ) -> None:
     project, run = workspace.project, workspace.run
+    if plan:
+        project = replace(project, settings=plan.now or plan.wanted)
 
     def written(_: None) -> None:
         workspace.noticed.emit(f"Wrote {path.name}.")
@@ -154,11 +163,11 @@ def _write(
             lambda progress: write_report(path, project, run, options, progress),
             written,
             title="Writing the report",
+            essential=True,
         )
 
-    settings = for_language(project.settings, project.corpus.language)
-    if trains and kind_of(settings.name).needs_encoder:
-        with_encoder(parent, workspace.tasks, settings.encoder, start)
+    if plan and plan.missing and not plan.now:
+        with_encoder(parent, workspace.tasks, plan.missing, start)
     else:
         start()
 

@@ -104,6 +104,8 @@ class GroupsPanel(Panel):
         corpus = self.workspace.corpus
         if not len(corpus):
             return NEEDS_DOCUMENTS
+        if self.workspace.results and self.workspace.results.run.previewed is not None:
+            return Need("Shares follow once the model has read the whole corpus.")
         if corpus.categories and corpus.codings:
             return None
         if self.workspace.results and not self.workspace.results.categories:
