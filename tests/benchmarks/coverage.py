@@ -1,6 +1,6 @@
 """How far off are shares, and how often does each kind of 95% interval hold the truth?
 
-A model learns from a random half of a corpus's documents, ten times over. Every probability is then held out,
+A model learns from a random half of a corpus's documents, twenty times over. Every probability is then held out,
 so simulated studies can draw their documents from the corpus, with replacement, and choose which are coded.
 The corpus is their population. An interval that is withheld is left out, and counted.
 """
@@ -36,7 +36,7 @@ from tests.conftest import SHARED_DATA
 
 CORPORA = {"uk-manifestos": "A", "values-in-ml": None, "moralevents": None}
 SIZES = 5, 10, 20, 50
-SPLITS = 10
+SPLITS = 20
 MIN_SHOWN = 100
 """A coverage of fewer intervals says too little to be the lowest."""
 
@@ -99,7 +99,7 @@ def gap_of(shares):
 
 
 def accuracy(name, world):
-    """The uncoded half's share: its error when counted and when calibrated, and the halves' difference."""
+    """The uncoded half's share: its error when counted and when calibrated, and whether intervals hold."""
     for column, category in enumerate(world.names):
         figures, truth = [], world.truth[:, column]
         for coded, probabilities, predicted in world.splits:
@@ -107,7 +107,8 @@ def accuracy(name, world):
             found = estimated(truth, probabilities[:, column], coded, grouping, general=True)
             hidden, gap = truth[~coded].mean(), gap_of(found)
             errors = predicted[~coded, column].mean() - hidden, found.value[0] - hidden
-            figures.append([*np.abs(errors), gap.low > 0 or gap.high < 0])
+            _, low, high = estimated(truth, probabilities[:, column], coded, grouping, general=False).at(0)
+            figures.append([*np.abs(errors), low <= hidden <= high, gap.low > 0 or gap.high < 0])
         yield f"{name}: {category}", np.mean(figures, axis=0)
 
 
@@ -240,7 +241,7 @@ def main():
     errors = dict(line for name, world in worlds.items() for line in accuracy(name, world))
     errors["Mean"] = np.mean(list(errors.values()), axis=0)
     rows = [[Cell(name), *(number_cell(x, form=".2%") for x in own)] for name, own in errors.items()]
-    header = "Category", "Error, counted", "Error, calibrated", "Halves differ"
+    header = "Category", "Error, counted", "Error, calibrated", "Interval holds", "Halves differ"
     print(ResultTable("", header, rows, [f"Means of {SPLITS} splits.\n"]).markdown())
     simulations = {"shares": share_intervals, "scores": score_intervals}
     if chosen := [simulate for name, simulate in simulations.items() if options.only in (None, name)]:

@@ -20,7 +20,7 @@ MAX_UNDEFINED = 0.01
 """A statistic that is undefined in more resamples rests on fewer than about five groups."""
 UNSEEN_RUN = 20
 """Until documents show otherwise, a code is taken to come in runs this long, or of half a document."""
-UNSEEN_WEIGHT = 0.05
+UNSEEN_WEIGHT = 0.1
 """That assumption weighs as much as one document whose codes have this variance."""
 
 

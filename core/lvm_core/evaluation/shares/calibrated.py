@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, YES, Codes, Floats, Mask
+from lvm_core.arrays import MISSING, YES, Codes, Floats, Ints, Mask
 from lvm_core.evaluation.intervals import MIN_GROUPS, Margins, student, wilson_margins
 from lvm_core.evaluation.shares.calibration import Recalibration
 from lvm_core.evaluation.shares.grouping import Grouping, Shares
@@ -22,6 +22,11 @@ GROUP_EFFECT = 0.15
 """The least variance of groups' effects on the log odds that their own hand codes are heeded for."""
 UNSEEN_EFFECT, UNSEEN_WEIGHT = 1.0, 15
 """The variance of documents' effects until their errors show otherwise, and that assumption's weight."""
+UNSEEN_SHARE, UNSEEN_DOCUMENTS = 0.25, 50
+"""The model is taken to miss this share of the variance that it sees between documents, until far more than
+so many are coded. Where a few documents hold most of a category, the coded ones seldom show that."""
+FIT_EFFECT = 0.05**2
+"""The variance of the log odds between fits: uncoded units are read by another than the calibrated ones."""
 MIN_FREEDOM = 10
 
 
@@ -30,9 +35,9 @@ class _Part(NamedTuple):
 
     leverage: Floats
     """How many codes they gain with a shift of 1 in the log odds."""
-    cell_leverage: Floats
     gradient: Floats
     """The same for each coefficient of the calibration, a column each."""
+    cell_exposure: Floats
     variance: Floats
     """Of their summed errors."""
 
@@ -80,35 +85,43 @@ def _correction(
     carried = np.nan_to_num(heeded * uncoded.leverage / coded.leverage)
 
     # The coefficients move by the inverse Hessian times the sum of the checked units' errors and features.
-    rates = calibration.rates[checked]
-    scores = calibration.features[checked].T * (rates * (1 - rates))
+    scores = calibration.features[checked].T * _exposure(calibration, checked)
     count = int(grouping.document_of.max()) + 1
     by_document = np.column_stack([np.bincount(grouping.document_of[checked], own, count) for own in scores])
     pull = (uncoded.gradient - carried[:, None] * coded.gradient) @ calibration.inverse_hessian
     spread = np.linalg.inv(calibration.inverse_hessian) + effect * by_document.T @ by_document
-    by_cell = by_document[grouping.document_of_cell].T * coded.cell_leverage
+    by_cell = by_document[grouping.document_of_cell].T * coded.cell_exposure
     shared = coded.gradient + effect * np.column_stack([grouping.over_cells(own) for own in by_cell])
     with_own = (pull * shared).sum(axis=1)
     variance = (
         ((pull @ spread) * pull).sum(axis=1)
         + carried * (carried * coded.variance + 2 * with_own)
         + uncoded.variance
+        + FIT_EFFECT * uncoded.leverage**2
         + between * ((1 - heeded) * uncoded.leverage) ** 2
     )
     return heeded * shift * uncoded.leverage, variance, (carried * coded.variance + with_own).clip(0)
 
 
-def _part(calibration: Recalibration, rows: np.ndarray, effect: float, grouping: Grouping) -> _Part:
+def _part(calibration: Recalibration, rows: Ints, effect: float, grouping: Grouping) -> _Part:
     spread = calibration.rates[rows] * (1 - calibration.rates[rows])
-    cells = grouping.cell_sums(spread, rows)
+    exposure = _exposure(calibration, rows)
+    cells = grouping.cell_sums(exposure, rows)
     gradient = np.column_stack([grouping.sums(spread * own, rows) for own in calibration.features[rows].T])
     alone = grouping.sums(spread * grouping.weights[rows], rows)
-    together = grouping.over_cells(cells**2) - grouping.sums(spread**2 * grouping.weights[rows], rows)
-    return _Part(gradient[:, 0], cells, gradient, alone + effect * together)
+    together = grouping.over_cells(cells**2) - grouping.sums(exposure**2 * grouping.weights[rows], rows)
+    return _Part(gradient[:, 0], gradient, cells, alone + effect * together)
+
+
+def _exposure(calibration: Recalibration, rows: Ints) -> Floats:
+    """How far its document's effect moves each unit. A whole run can be missed, or given wrongly."""
+    usual = calibration.rates.mean()
+    rates = calibration.rates[rows] if usual < 0.5 else 1 - calibration.rates[rows]
+    return (rates + 3 * min(usual, 1 - usual)) / 4
 
 
 def _document_effect(calibration: Recalibration, grouping: Grouping) -> float:
-    """The variance between documents of a shift in the log odds, from the products of their errors."""
+    """The variance of documents' effects, from the products of the errors within each."""
     checked, errors = calibration.checked, calibration.errors
     group_of, document_of = grouping.group_of[checked], grouping.document_of[checked]
     spread = calibration.rates[checked] * (1 - calibration.rates[checked])
@@ -118,13 +131,21 @@ def _document_effect(calibration: Recalibration, grouping: Grouping) -> float:
     else:
         means = 1
 
-    def pairs(values: Floats) -> float:
-        return float((np.bincount(document_of, values) ** 2).sum() - (values**2).sum())
-
     # Fitting each mean has absorbed one document's worth of variance, of either kind.
     absorbed = means / max(documents, means + 1)
-    found = (pairs(errors) + absorbed * (errors**2).sum() * (len(checked) > documents)) / (1 - absorbed)
-    return (max(found, 0) + UNSEEN_EFFECT * UNSEEN_WEIGHT) / (pairs(spread) + UNSEEN_WEIGHT)
+    found = _pairs(errors, document_of) + absorbed * (errors**2).sum() * (len(checked) > documents)
+    possible = _pairs(_exposure(calibration, checked), document_of)
+    measured = (max(found, 0) / (1 - absorbed) + UNSEEN_EFFECT * UNSEEN_WEIGHT) / (possible + UNSEEN_WEIGHT)
+    rates, usual = calibration.rates, calibration.rates.mean()
+    seen = _pairs(rates - usual, grouping.document_of) / (
+        _pairs(np.full(len(rates), min(usual, 1 - usual)), grouping.document_of) + 1
+    )
+    return max(measured, UNSEEN_SHARE * seen * UNSEEN_DOCUMENTS / (UNSEEN_DOCUMENTS + documents))
+
+
+def _pairs(values: Floats, document_of: Ints) -> float:
+    """The sum of the products of two values in one document."""
+    return float((np.bincount(document_of, values) ** 2).sum() - (values**2).sum())
 
 
 def _between_groups(shift: Floats, noise: Floats) -> float:
