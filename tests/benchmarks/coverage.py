@@ -1,6 +1,6 @@
 """How far off are shares, and how often does each kind of 95% interval hold the truth?
 
-A model learns from a random half of a corpus's documents, twenty times over. Every probability is then held out,
+A model learns from a random half of a corpus's documents, 20 times over. Every probability is then held out,
 so simulated studies can draw their documents from the corpus, with replacement, and choose which are coded.
 The corpus is their population. An interval that is withheld is left out, and counted.
 """

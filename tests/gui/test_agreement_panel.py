@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, f1_score
 
-from lvm_core.study.edits.coding import settle as settle_dispute
 from lvm_core.study.edits.settings import set_threshold
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
@@ -87,12 +86,14 @@ def test_an_imported_model_is_judged_and_explained_against_one_coder(show, press
     assert [cell.value for cell in errors[1:]] == [(model > human).sum(), (model < human).sum()]
 
 
-def test_the_open_disputes_are_counted_and_open_with_the_model_hidden(show, press, settle):
+def test_the_open_disputes_are_counted_and_open_with_the_model_hidden(show, press, settle, qtbot, window):
     panel = show(corpus_of({"A": [1, 0, 1, 0], "B": [1, 1, 0, 0]}))
     workspace = panel.workspace
     assert panel.coders.card.text.text() == "2 open disputes"
+    panel.coders.card.settle.setFocus()
     press("Settle them", panel)
     assert (workspace.listing.rows.tolist(), workspace.visible_results) == ([1, 2], None)
-    workspace.apply(settle_dispute(1, 0, True))
+    qtbot.keyClick(window.focusWidget(), "y")
     settle()
     assert panel.coders.card.text.text() == "1 open dispute, 1 settled"
+    assert workspace.corpus.training_codes()[1, 0] == 1

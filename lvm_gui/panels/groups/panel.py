@@ -15,7 +15,7 @@ from lvm_core.corpus.codebook import Codebook, outline
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.progress import Progress
 from lvm_core.tables.groups import advice_of, basis_of
-from lvm_core.tables.levels import levels
+from lvm_core.tables.levels import READABLE, levels
 from lvm_gui.panels.groups import figures
 from lvm_gui.panels.groups.audit_card import AuditCard
 from lvm_gui.panels.groups.charts import ShareMap, TimeLine
@@ -171,7 +171,7 @@ class GroupsPanel(Panel):
         self.model.offer((f"Estimated from {name}", name) for name in counted.models)
         self.scope.choose(groups.general)
         mapped = view is View.DOCUMENTS or (view is View.SHARES and len(groups.names) > MAX_BARS_IN_A_ROW)
-        self.category.offer(_category_choices(groups.categories, CATEGORIES_A_PAGE if mapped else None))
+        self.category.offer(_category_choices(groups.categories, CATEGORIES_A_PAGE if mapped else READABLE))
         count = len(counted.corpus.units.documents)
         self.page.offer(
             (f"{start + 1:,} to {min(start + DOCUMENTS_A_PAGE, count):,} of {count:,}", page)
@@ -266,11 +266,10 @@ class GroupsPanel(Panel):
             self._figure.link_at(line, at).follow(self.workspace)
 
 
-def _category_choices(categories: Codebook, page_size: int | None) -> list[tuple[str, Sequence[int]]]:
-    """Each level, perhaps a page at a time, and then each category alone."""
+def _category_choices(categories: Codebook, size: int) -> list[tuple[str, Sequence[int]]]:
+    """Each level, a page at a time, and then each category alone."""
     several = []
     for title, columns in levels(categories):
-        size = page_size or len(columns)
         for start in range(0, len(columns), size):
             page = columns[start : start + size]
             several.append((title + f", {start + 1} to {start + len(page)}" * (len(columns) > size), page))
