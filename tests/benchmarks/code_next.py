@@ -36,8 +36,11 @@ def learning_curve(corpus, codes, trainer, seed, suggested):
     test, pool = rows[tested], generator.permutation(rows[~tested])
     chosen, curve = pool[:START], []
     while len(chosen) <= REPORTED[-1]:
+        read, places = np.append(chosen, pool[~np.isin(pool, chosen)]), np.arange(len(pool))
+        given = np.where((places < len(chosen))[:, None], codes[read], np.int8(MISSING))
+        picked = (places >= START) & (places < len(chosen)) & suggested
         model = trainer.fit(
-            TrainingSet(chosen, codes[chosen], sentences.document_of[chosen], corpus.categories)
+            TrainingSet(read, given, sentences.document_of[read], corpus.categories, picked=picked)
         )
         if len(chosen) in REPORTED:
             curve.append(score(codes[test], model.predict(sentences.texts_of(test)).astype(np.int8)).macro.f1)
