@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from lvm_core.encoder.choices import default_encoder
 from lvm_core.encoder.runtime import runtime_problem
 from lvm_core.formats.model_file import read_model
 from lvm_core.models.model import Model
@@ -64,7 +63,6 @@ class LoadedModels(QObject):
 
     def use_ready(self, then: Callable[[], object] = lambda: None, ask_again: bool = False) -> None:
         tasks, language = self._workspace.tasks, self._workspace.corpus.language
-        encoder = default_encoder([language])
 
         def found(path: Path) -> None:
             self.use(path, then)
@@ -73,14 +71,18 @@ class LoadedModels(QObject):
         def pick() -> None:
             tasks.start(lambda _: choosing.ready_model(language), found, key=TRAIN)
 
-        def begin(lacking: bool) -> None:
-            if lacking and settle_download(self._window, encoder, ask_again):
-                start_download(tasks, encoder, pick, key=TRAIN, otherwise=pick)
+        def fail(error: Exception) -> None:
+            tasks.failed.emit(error)
+            pick()
+
+        def begin(encoder: str | None) -> None:
+            if encoder and settle_download(self._window, encoder, ask_again):
+                start_download(tasks, encoder, pick, key=TRAIN, failed=fail)
             else:
                 pick()
 
         self._ready_for = None
-        tasks.start(lambda _: not (runtime_problem() or choosing.is_present(encoder)), begin, key=TRAIN)
+        tasks.start(lambda _: choosing.missing_for_ready_model(language), begin, key=TRAIN)
 
     def go_back(self) -> None:
         workspace = self._workspace

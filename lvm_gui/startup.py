@@ -4,12 +4,12 @@ import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from pkgutil import resolve_name
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from lvm_core.study.choosing import warm_up
 from lvm_gui.actions.file import open_paths
 from lvm_gui.dialogs.messages import show_error
 from lvm_gui.main_window import MainWindow
@@ -86,8 +86,8 @@ def _collect_garbage_on_this_thread(window: Window) -> None:
 
 
 def _warm_up(window: Window) -> None:
-    """Compile or load the kernels while the user is still looking around, so that Train answers at once."""
+    """While the user is still looking around, so that Train answers at once."""
     window.workspace.tasks.start(
-        lambda _: resolve_name("lvm_core.models.latent:warm_up")(),
+        lambda _: warm_up(),
         failed=lambda error: None,  # Training meets the same cause, and reports it when it matters.
     )

@@ -1,18 +1,19 @@
 """How far the model can be trusted, what to do next, and what is running."""
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from lvm_core.arrays import MISSING
 from lvm_core.encoder.choices import LARGE
-from lvm_core.study.choosing import STAND_IN, better_encoder
+from lvm_core.study.choosing import better_encoder
 from lvm_core.study.results import Results
 from lvm_core.study.run import can_train
 from lvm_core.study.standing import Headline, Step, headline
 from lvm_gui.loaded_models import LoadedModels
 from lvm_gui.steps import STEP_NAMES, take_step
 from lvm_gui.tasks import Task
+from lvm_gui.training import PREPARE
 from lvm_gui.widgets.basics import ShortLabel, button, label, row
 from lvm_gui.widgets.progress import TaskBar
 from lvm_gui.workspace import SETTLE_MS, Purpose, Workspace
@@ -27,7 +28,8 @@ class ModelStatus(QWidget):
         super().__init__()
         self._workspace, self._loaded = workspace, loaded
         self._headline, self._offered = Headline("", Step.NONE), ""
-        self.summary = ShortLabel("muted")
+        self.summary = ShortLabel()
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.step = button("", lambda: take_step(workspace, self._headline.step, self._headline.column))
         self.offer = button("", lambda: workspace.requested.emit(self._offered), "link")
         layout = row(self.summary, self.step, self.offer, margins=(6, 0, 0, 0))
@@ -37,17 +39,22 @@ class ModelStatus(QWidget):
         self._pause.timeout.connect(self._summarise)
         workspace.changed.connect(self._refresh)
         workspace.view_changed.connect(self._refresh)
+        workspace.tasks.changed.connect(self._refresh_offer)
         loaded.changed.connect(self._refresh)
         self._refresh()
+
+    def _refresh_offer(self) -> None:
+        results, sample = self._workspace.visible_results, _sample_in_view(self._workspace)
+        text, self._offered = (
+            (sample[1], "end_sample") if sample else self._offer(results) if results else ("", "")
+        )
+        self.offer.setText(text)
+        self.offer.setVisible(bool(text))
 
     def _refresh(self) -> None:
         workspace, results = self._workspace, self._workspace.visible_results
         sample = _sample_in_view(workspace)
-        text, self._offered = self._offer(results) if results else ("", "")
-        if sample:
-            text, self._offered = sample[1], "end_sample"
-        self.offer.setText(text)
-        self.offer.setVisible(bool(text))
+        self._refresh_offer()
         if results:
             self._pause.start()
         else:
@@ -65,7 +72,7 @@ class ModelStatus(QWidget):
             return "A more accurate model…", "more_accurate"
         if run.revision is None:
             return "About this model", "about_model"
-        if run.previewed is not None or STAND_IN in run.remarks:
+        if run.previewed is not None or self._workspace.tasks.is_running(PREPARE):
             return "", ""
         better = better_encoder(results.project, run)
         if better and better != LARGE:
@@ -104,6 +111,8 @@ def _summary(results: Results) -> Headline:
         return Headline("The model is ready for your documents.", Step.NONE)
     found = headline(results)
     text = found.text[:1].upper() + found.text[1:]
+    if not results.are_suggestions and any(category.parent is not None for category in results.categories):
+        text += ", over all levels"
     return found._replace(text=f"Out of date  ·  {text}" if results.out_of_date else text)
 
 
@@ -117,7 +126,7 @@ class TaskStatus(QWidget):
         self.bar = TaskBar(self._latest)
         self.bar.setFixedWidth(180)
         self.cancel = button("Cancel", self._cancel, "link")
-        self.setLayout(row(self._text, self.bar, self.cancel))
+        self.setLayout(row(None, self._text, self.bar, self.cancel))
         policy = self.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)

@@ -146,7 +146,7 @@ class Training(QObject):
         def go_on(plan: Plan, preview: Run | None) -> None:
             if preview:
                 workspace.set_run(preview, project.corpus.units)
-            waits = self._prepare(plan)
+            waits = self._prepare(plan, failed)
             if plan.now == plan.wanted and (encoder := choosing.encoder_of(plan.wanted)):
                 self._encoded.add(encoder)
             if plan.now and (choosing.encoder_of(plan.now) or not preview):
@@ -169,7 +169,7 @@ class Training(QObject):
 
         start_run(self._workspace, "Training", work, project.corpus.units, failed, finish)
 
-    def _prepare(self, plan: Plan) -> bool:
+    def _prepare(self, plan: Plan, failed: Callable[[Exception], object] | None) -> bool:
         """Begin what the wanted model waits for. Returns whether it is on its way."""
         workspace, lack = self._workspace, (plan.missing, plan.unread)
         units = workspace.corpus.units
@@ -187,13 +187,14 @@ class Training(QObject):
         elif lack not in self._tried:
             self._tried.add(lack)
             if plan.missing and has_agreed(plan.missing):
-                start_download(workspace.tasks, plan.missing, finish, key=PREPARE)
+                start_download(workspace.tasks, plan.missing, finish, key=PREPARE, failed=failed)
             elif encoder := plan.unread:
                 workspace.tasks.start(
                     lambda progress: choosing.encode(encoder, units.texts, progress),
                     lambda _: finish(),
                     title="Reading your documents",
                     key=PREPARE,
+                    failed=failed,
                 )
         return workspace.tasks.is_running(PREPARE)
 

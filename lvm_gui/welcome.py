@@ -105,6 +105,6 @@ def _card(title: str, text: str, clicked: Callable[[], object], main: bool = Fal
     heading = label(title, "title" if main else "heading")
     card.setLayout(column(heading, label(text, "muted"), None, margins=16, spacing=6))
     line = card.fontMetrics().height()
-    card.setFixedHeight(4 * line + 44)
+    card.setFixedHeight(4 * line + (32 if main else 44))
     card.setMinimumWidth(16 * line)
     return card

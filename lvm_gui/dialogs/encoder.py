@@ -65,19 +65,15 @@ def start_download(
     then: Callable[[], object],
     key: str,
     owner: QWidget | None = None,
-    otherwise: Callable[[], object] = lambda: None,
+    failed: Callable[[Exception], object] | None = None,
 ) -> None:
-    def fail(error: Exception) -> None:
-        tasks.failed.emit(error)
-        otherwise()
-
     tasks.start(
         lambda progress: files.download(name, progress),
         lambda _: then(),
         title="Downloading the encoder",
         key=key,
         owner=owner,
-        failed=fail,
+        failed=failed,
     )
 
 

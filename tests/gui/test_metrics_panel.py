@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from sklearn.metrics import f1_score
 
-from lvm_core.study.edits.codebook import delete_category
+from lvm_core.study.edits.codebook import delete_category, move_category
 from lvm_core.study.edits.coding import set_code
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
@@ -126,3 +126,33 @@ def test_sorting_leaves_the_averages_at_the_bottom(example, open_panel):
     assert f1[:6] == sorted(f1[:6], reverse=True)
     assert names[6:] == ["Micro average", "Macro average"]
     assert cells.headerData(3, Qt.Orientation.Horizontal) == "F1 ↓"
+
+
+def test_each_level_of_a_tree_has_its_own_averages(panel, settle):
+    workspace = panel.workspace
+    for child in 1, 2:
+        workspace.apply(move_category(child, 0))
+    workspace.requested.emit("train")
+    settle()
+    panel.level.setCurrentText("Within wealth")
+    settle()
+    results, table = workspace.results, panel.scores.table
+    expected = f1_score(results.truth[:, 1:], results.predicted[:, 1:], average="macro")
+    assert table.table.rows[-1][F1].value == pytest.approx(expected)
+    panel.level.setCurrentText("Top level")
+    settle()
+    assert [row[0].text for row in table.table.rows] == ["wealth", "Micro average", "Macro average"]
+
+
+def test_an_imported_model_is_scored_with_no_training(load, open_panel):
+    human, machine = "11100000", "11010100"
+    lines = [
+        f"d{n},{coder},Text {n}.,{codes[n]}\n"
+        for coder, codes in [("Kim", human), ("model:x", machine)]
+        for n in range(8)
+    ]
+    workspace = load("document,coder,text,care\n" + "".join(lines))
+    scores = open_panel("Metrics").scores
+    assert [cell.value for cell in scores.table.table.rows[0][1:]] == pytest.approx([2 / 4, 2 / 3, 4 / 7, 3])
+    scores.table.chosen.emit(0, PRECISION)
+    assert (workspace.run, workspace.listing.rows.tolist()) == (None, [3, 5, 0, 1])

@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 import numpy as np
@@ -117,9 +118,29 @@ def better_encoder(project: Project, run: Run) -> str | None:
 def ready_model(language: str) -> Path:
     """The most accurate model of Schwartz's values that needs no download."""
     encoders = _READY_MODELS if language == "en" else [MULTILINGUAL]
-    folder = RESOURCES / "models"
-    names = (_READY_MODELS[e] for e in encoders if (folder / _READY_MODELS[e]).exists() and is_present(e))
-    return folder / next(names, _READY_WITHOUT_ENCODER)
+    names = (
+        _READY_MODELS[encoder] for encoder in encoders if _has_ready_model(encoder) and is_present(encoder)
+    )
+    return RESOURCES / "models" / next(names, _READY_WITHOUT_ENCODER)
+
+
+def missing_for_ready_model(language: str) -> str | None:
+    """The encoder to ask about first."""
+    encoder = default_encoder([language])
+    return None if runtime_problem() or not _has_ready_model(encoder) or is_present(encoder) else encoder
+
+
+def warm_up() -> None:
+    """Load what the first training will need."""
+    if is_present(SMALL):
+        load_encoder(SMALL)
+        resolve_name(kind_of(best_at_hand(has_encoder=True)).trainer)
+    else:
+        resolve_name("lvm_core.models.latent:warm_up")()
+
+
+def _has_ready_model(encoder: str) -> bool:
+    return (RESOURCES / "models" / _READY_MODELS[encoder]).exists()
 
 
 def _wanted_name(project: Project) -> str:

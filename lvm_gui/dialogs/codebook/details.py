@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
@@ -15,9 +15,9 @@ from lvm_core.importing.codebook_entries import split_examples
 from lvm_core.study.edits import codebook as edits
 from lvm_core.study.edits.edit import Edit
 from lvm_core.study.edits.memos import set_memo
-from lvm_core.study.standing import Standing, standings
+from lvm_core.study.standing import Standing, Step, standings
 from lvm_gui.dialogs.codebook.tree import swatch
-from lvm_gui.widgets.basics import ShortLabel, button, column, label, row, say, tooltip
+from lvm_gui.widgets.basics import button, column, label, row, say, tooltip
 from lvm_gui.workspace import Workspace
 
 TYPING_PAUSE_MS = 350
@@ -39,8 +39,10 @@ class CategoryDetails(QWidget):
             "Examples", "Words or phrases, with ; between them: wages; job*; cost of living"
         )
         self.memo = _text_box("Memo", "Your notes on this category. The model does not read them.")
-        self._colour = button("Colour…", self._recolour)
-        self.standing, self._other_memos = ShortLabel("muted"), label(role="muted")
+        self._colour = button(" Colour…", self._recolour)
+        self.standing, self._other_memos = label(role="muted"), label(role="muted")
+        self.standing.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.standing.setFixedHeight(2 * self.fontMetrics().height())
         self._other_memos.setMaximumHeight(3 * self.fontMetrics().height())
         self.one_of.setAccessibleName("“One of” set")
         self.one_of.setToolTip(tooltip(_ONE_OF))
@@ -146,7 +148,7 @@ class CategoryDetails(QWidget):
 
     def _find_standing(self, category: Category) -> None:
         def show(standing: Standing) -> None:
-            self.standing.setText(f"{standing.summary}. {standing.advice}")
+            self.standing.setText(f"{standing.summary}. {standing.advice * (standing.step != Step.NONE)}")
 
         workspace, project = self._workspace, self._workspace.project
         results, place = workspace.results, project.corpus.column_of(category.id)

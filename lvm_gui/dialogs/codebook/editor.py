@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -33,7 +33,9 @@ def show_codebook(parent: QWidget, workspace: Workspace) -> None:
 class CodebookDialog(Companion):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, workspace, "Codebook")
-        self.resize(820, 540)
+        self.resize(740, 540)
+        # To the right, so that the highlights can be seen to follow a definition.
+        self.move(parent.mapToGlobal(QPoint(max(0, parent.width() - self.width() - 8), parent.height() // 8)))
         self.tree = CategoryTree()
         self.tree.allow_moves()
         self.search = search_box("Find a category", lambda: self.tree.narrow_to(self.search.text()))

@@ -52,7 +52,7 @@ class CodebookEntry(QWidget):
             ready.menu().addAction(literal(f"{found.name} ({len(found.categories)})"), take)
         title = label("Paste or type your definitions", "heading", wrap=False)
         ways = row(title, None, button("Open a file…", self._ask_for_file, "link"), ready)
-        self.count.setFixedHeight(ways.sizeHint().height())
+        self.count.setFixedHeight(ready.sizeHint().height())
         read = column(self.count, self.problem, self.preview, self._waiting)
         read.setStretch(2, 1)
         read.setStretch(3, 1)

@@ -1,8 +1,9 @@
 """Merge one category into another, with the counts in view first."""
 
+import numpy as np
 from PySide6.QtWidgets import QDialog, QWidget
 
-from lvm_core.corpus.codebook import Category, outline
+from lvm_core.corpus.codebook import Category
 from lvm_core.study.edits.codebook import MergeCounts, merge_categories, merge_counts
 from lvm_core.tables.table import Cell, ResultTable, count_cell
 from lvm_gui.widgets.basics import Choice, button, column, label, row
@@ -17,8 +18,11 @@ class MergeDialog(QDialog):
         self.setMinimumWidth(500)
         self._workspace, self._source = workspace, source
         categories, unit = workspace.corpus.categories, workspace.corpus.unit_name
-        others = (categories[place] for place, _ in outline(categories) if categories[place].id != source.id)
-        self.target = Choice(self._count, [(category.name, category) for category in others])
+        self._categories = categories
+        self.target = Choice(self._count)
+        self.target.offer_categories(categories, np.array([category != source for category in categories]))
+        if source.parent is not None:
+            self.target.choose(workspace.corpus.column_of(source.parent))
         self.target.setAccessibleName("Merge into")
         self.counts = TableView(fit=True)
         self.confirm = button("Merge", self._merge, "primary")
@@ -35,18 +39,19 @@ class MergeDialog(QDialog):
         self._count()
 
     def _count(self) -> None:
-        project, source, target = self._workspace.project, self._source, self.target.value
+        project, source, target = self._workspace.project, self._source, self._categories[self.target.value]
         self.confirm.setEnabled(False)
         self._workspace.tasks.start(
             lambda _: merge_counts(project, source.id, target.id), self._show, key=self, owner=self
         )
 
     def _show(self, counts: MergeCounts) -> None:
-        names = self._source.name, self.target.value.name, "After merging"
+        names = self._source.name, self._categories[self.target.value].name, "After merging"
         rows = [[Cell(name), *map(count_cell, own)] for name, own in zip(names, counts, strict=True)]
         self.counts.show_table(ResultTable("Merge", ["Category", "Yes", "No", "Not coded"], rows))
         self.confirm.setEnabled(True)
+        self.resize(self.width(), self.heightForWidth(self.width()))
 
     def _merge(self) -> None:
-        self._workspace.apply(merge_categories(self._source.id, self.target.value.id))
+        self._workspace.apply(merge_categories(self._source.id, self._categories[self.target.value].id))
         self.accept()

@@ -59,7 +59,7 @@ class MergeCopyDialog(QDialog):
         self._keys = [conflict.key for conflict in preview.conflicts]
         self._choices: dict[str, bool] = {}
         title = ShortLabel("title")
-        title.setText(f"Merge {name}")
+        title.setText(f"Merge “{name}”")
         rest = len(preview.gains) - _MOST_LINES
         lines = [*preview.gains[:_MOST_LINES], *[f"And {rest:,} more."] * (rest > 0)]
         self.gains = label("\n".join(f"•  {line}" for line in lines))

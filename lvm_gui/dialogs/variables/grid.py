@@ -104,12 +104,11 @@ class VariableGrid(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.setStretchLastSection(True)
         header.setResizeContentsPrecision(30)
-        header.setMinimumSectionSize(90)
+        header.setMinimumSectionSize(130)
         header.setMaximumSectionSize(280)
         self.cells.typed.connect(self._fill)
-        self.cells.modelReset.connect(self.resizeColumnsToContents)
+        self.cells.modelReset.connect(self._size_columns)
 
     @property
     def variable(self) -> str | None:
@@ -129,6 +128,11 @@ class VariableGrid(QTableView):
             self._set(dict.fromkeys(selected, ""))
         else:
             super().keyPressEvent(event)
+
+    def _size_columns(self) -> None:
+        self.resizeColumnsToContents()
+        for column in range(self.cells.columnCount()):
+            self.setColumnWidth(column, self.columnWidth(column) + 24)
 
     def _selected(self) -> list[tuple[int, int]]:
         return [(index.row(), index.column()) for index in self.selectedIndexes()]

@@ -35,6 +35,8 @@ class MetricsPanel(Panel):
 
     def lacks(self) -> Need | None:
         workspace = self.workspace
+        if workspace.results and workspace.results.run.previewed is not None:
+            return Need("The model is at work. You can go on reading meanwhile.")
         return None if model_names(workspace.project, workspace.results) else self.lacks_model()
 
     def refresh(self) -> None:

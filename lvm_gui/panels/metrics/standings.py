@@ -50,7 +50,7 @@ class StandingsPage(QWidget):
         self.headline.setText(some if checked else "Not checked yet")
         self.sample.setVisible(not shown or any(standing.step != Step.NONE for _, standing in shown))
         rows = [
-            [Cell(category.name), Cell(own.summary), Cell(STEP_NAMES.get(own.step, ""), reason=own.advice)]
+            [Cell(category.name), Cell(own.summary), Cell(STEP_NAMES.get(own.step, "–"), reason=own.advice)]
             for category, own in shown
         ]
         self.table.show_table(
