@@ -6,14 +6,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from lvm_core.corpus.corpus import Units
 from lvm_core.encoder.runtime import runtime_problem
 from lvm_core.formats.model_file import read_model
 from lvm_core.models.model import Model
 from lvm_core.study import choosing, opening
 from lvm_core.study.run import Run, apply_model
 from lvm_gui.dialogs.encoder import settle_download, start_download, with_encoder
-from lvm_gui.training import PREPARE, TRAIN, start_run
+from lvm_gui.training import PREPARE, TRAIN, screenful, start_run
 from lvm_gui.workspace import Workspace
+
+_CODING = "Coding the documents"
 
 
 class LoadedModels(QObject):
@@ -27,6 +30,7 @@ class LoadedModels(QObject):
         """Whether a model that was trained here waits behind the one in use."""
         self._run: Run | None = None
         self._loaded_over: object = None
+        self._applied_to: Units | None = None
         self._ready_for: str | None = None
         """The language for which the ready model in use was picked."""
         workspace.changed.connect(self._follow)
@@ -53,9 +57,9 @@ class LoadedModels(QObject):
                 apply(model)
 
         def apply(model: Model) -> None:
-            units, self._loaded_over = workspace.corpus.units, workspace.corpus
+            self._loaded_over = workspace.corpus
             workspace.tasks.cancel(PREPARE)
-            start_run(workspace, "Coding the documents", lambda p: apply_model(model, units, p), units)
+            self._apply(model)
             then()
 
         self._ready_for = None
@@ -94,8 +98,27 @@ class LoadedModels(QObject):
             key=TRAIN,
         )
 
+    def _apply(self, model: Model) -> None:
+        """An encoder takes its time, so the text on screen comes first."""
+        workspace = self._workspace
+        units, rows = workspace.corpus.units, screenful(workspace)
+        self._applied_to = units
+
+        def read_all(preview: Run | None = None) -> None:
+            if preview:
+                workspace.tasks.cancel("cover")  # It would encode the same texts alongside.
+                workspace.set_run(preview, units)
+            start_run(workspace, _CODING, lambda progress: apply_model(model, units, progress), units)
+
+        if choosing.encoder_of(model.settings) and len(rows) < len(units):
+            workspace.tasks.start(
+                lambda p: apply_model(model, units, p, rows), read_all, title=_CODING, key=TRAIN
+            )
+        else:
+            read_all()
+
     def _forget(self) -> None:
-        self._loaded_over = self._ready_for = None
+        self._loaded_over = self._ready_for = self._applied_to = None
 
     def _follow(self) -> None:
         workspace, study, run = self._workspace, self._workspace.study, self._workspace.run
@@ -109,6 +132,11 @@ class LoadedModels(QObject):
                 self._note(False)
         if self._ready_for not in (None, workspace.corpus.language):
             self.use_ready()
+        elif run and run.revision is None and self._has_first_documents():
+            self._apply(run.model)
+
+    def _has_first_documents(self) -> bool:
+        return self._applied_to is not None and not len(self._applied_to) and len(self._workspace.corpus) > 0
 
     def _note(self, hides: bool) -> None:
         self.hides_own_model = hides

@@ -97,7 +97,7 @@ class Training(QObject):
             self._tried.clear()
         if self._workspace.run and self._workspace.run.previewed is not None and not self._look.isActive():
             self._look.start()
-        if self._is_awaited and can_train(self._workspace.project):
+        if self._is_awaited and not self._workspace.rewriting and can_train(self._workspace.project):
             self._is_awaited = False
             self.train()
         if corpus.categories != self._codebook:
@@ -131,7 +131,10 @@ class Training(QObject):
 
     def _train(self, failed: Callable[[Exception], object] | None = None, then: Then = lambda: None) -> None:
         """First what is on screen, then the whole corpus with what is at hand, then whatever takes long."""
-        workspace, project, rows = self._workspace, self._workspace.project, self._rows_in_view()
+        workspace, project, rows = self._workspace, self._workspace.project, screenful(self._workspace)
+        if workspace.rewriting:
+            self._is_awaited = True
+            return
         encoded, results = frozenset(self._encoded), workspace.results
         # Where only codes have changed, the last model's answers serve better than a preview's.
         is_new = not results or results.run.previewed is not None or _is_redefined(results.run, project)
@@ -141,7 +144,11 @@ class Training(QObject):
             plan = choosing.plan_training(project, encoded)
             quick = plan.now if plan.now and choosing.encoder_of(plan.now) else plan.wanted
             previews = is_new and len(rows) and not choosing.missing_encoder(quick)
-            return plan, preview_run(replace(project, settings=quick), rows, progress) if previews else None
+            if not previews:
+                return plan, None
+            return plan, preview_run(
+                replace(project, settings=quick), rows, progress, encoded=quick == plan.now
+            )
 
         def go_on(plan: Plan, preview: Run | None) -> None:
             if preview:
@@ -198,24 +205,13 @@ class Training(QObject):
                 )
         return workspace.tasks.is_running(PREPARE)
 
-    def _rows_in_view(self) -> Ints:
-        """Before the reader has drawn any, those that it is about to."""
-        workspace, rows = self._workspace, self._workspace.rows_in_view
-        if len(rows) and rows.max() < len(workspace.corpus):
-            return rows
-        return (
-            workspace.corpus.units.rows_of(workspace.document)[:_SCREENFUL]
-            if len(workspace.corpus)
-            else rows[:0]
-        )
-
     def _read_on(self) -> None:
         """While there is only a preview, it follows the reader."""
         workspace, results = self._workspace, self._workspace.results
         if not results or (previewed := results.run.previewed) is None:
             self._look.stop()
             return
-        rows, run, units = self._rows_in_view(), results.run, results.corpus.units
+        rows, run, units = screenful(workspace), results.run, results.corpus.units
 
         def land(longer: Run) -> None:
             if workspace.results and workspace.results.run is run:
@@ -232,6 +228,15 @@ class Training(QObject):
             f"The model has read {counted(len(corpus), corpus.unit_name)}. "
             "Metrics says how far to trust it. It also codes any documents that you add."
         )
+
+
+def screenful(workspace: Workspace) -> Ints:
+    """The rows in view or, before the reader has drawn any, those that it is about to."""
+    rows, count = workspace.rows_in_view, len(workspace.corpus)
+    if not count:
+        return rows[:0]
+    drawn = len(rows) and rows.max() < count
+    return rows if drawn else workspace.corpus.units.rows_of(workspace.document)[:_SCREENFUL]
 
 
 def start_run(

@@ -12,12 +12,18 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lvm_core.analysis.mistakes import find_mistakes
+from lvm_gui.dialogs.codebook.editor import CodebookDialog
+from lvm_gui.dialogs.codebook.entry import StartDialog
 from lvm_gui.startup import start
 from lvm_gui.theme import theme
 from lvm_gui.window import Window
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SIZE = 1366, 740
+DEFINITIONS = """Health: Doctors, hospitals, illness and the cost of care.
+Education: Schools, teachers, students and college.
+Jobs: Work and pay. Examples: wages; unemploy*
+Security: War, terrorism and the armed forces."""
 TRIAL = "Open networks let small inventors compete on fair terms."
 
 
@@ -34,10 +40,30 @@ def take(window: Window, name: str, part: QWidget | None = None) -> None:
     (part or window).grab().save(str(IMAGES / f"{name}.png"), quality=0)
 
 
+def take_codebook(window: Window) -> None:
+    window.workspace.requested.emit("codebook")
+    settle(window)
+    editor = window.findChild(CodebookDialog)
+    take(window, "codebook", editor)
+    editor.accept()
+
+
+def take_start(window: Window) -> None:
+    window.workspace.requested.emit("start_codebook")
+    settle(window)
+    dialog = window.findChild(StartDialog)
+    dialog.resize(920, 340)
+    dialog.entry.text.setPlainText(DEFINITIONS)
+    take(window, "start", dialog)
+    dialog.reject()
+
+
 def take_all(window: Window) -> None:
     workspace = window.workspace
+    take_start(window)
     workspace.requested.emit("example")
     settle(window)
+    take_codebook(window)
     results = workspace.results
     assert results
     columns = {category.name: column for column, category in enumerate(results.categories)}
@@ -55,7 +81,7 @@ def take_all(window: Window) -> None:
 
     window.side.show_panel("Errors")
     false_alarms = find_mistakes(workspace.corpus, results).false_alarms[:, columns["justice"]]
-    workspace.show_sentences("False alarms: justice", np.flatnonzero(false_alarms), columns["justice"])
+    workspace.show_units("False alarms: justice", np.flatnonzero(false_alarms), columns["justice"])
     take(window, "errors")
 
 

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from lvm_gui.dialogs.importing.dialog import ImportDialog
 from lvm_gui.side_panels import PANELS
 
 
@@ -42,3 +43,18 @@ def test_the_legend_shows_all_twenty_values(window, ready, settle, answer, coder
         settle()
     legend = window.reader.legend
     assert legend.viewport().rect().contains(legend.visualRect(legend.model().index(19)))
+
+
+def test_the_first_screen_uses_the_most_accurate_one_at_hand(window, settle, answer, small_encoder, tmp_path):
+    text = "We must protect our families from terrorists. " + "Thank you. " * 60
+    (tmp_path / "speech.txt").write_text(text, encoding="utf-8")
+    answer(tmp_path / "speech.txt")
+    workspace, previews = window.workspace, []
+    workspace.changed.connect(lambda: previews.append(workspace.run and workspace.run.previewed is not None))
+    workspace.requested.emit("start_ready")
+    settle()
+    window.findChild(ImportDialog).import_button.click()
+    settle()
+    given = [workspace.categories[column].name for column in workspace.results.given(0).nonzero()[0]]
+    assert any(name.startswith("Security") for name in given)
+    assert (any(previews), previews[-1]) == (True, False)
