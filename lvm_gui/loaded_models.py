@@ -59,8 +59,7 @@ class LoadedModels(QObject):
         def apply(model: Model) -> None:
             self._loaded_over = workspace.corpus
             workspace.tasks.cancel(PREPARE)
-            self._apply(model)
-            then()
+            self._apply(model, then)
 
         self._ready_for = None
         workspace.tasks.start(lambda _: read_model(path), read, title="Opening the model", key=TRAIN)
@@ -98,7 +97,7 @@ class LoadedModels(QObject):
             key=TRAIN,
         )
 
-    def _apply(self, model: Model) -> None:
+    def _apply(self, model: Model, then: Callable[[], object] = lambda: None) -> None:
         """An encoder takes its time, so the text on screen comes first."""
         workspace = self._workspace
         units, rows = workspace.corpus.units, screenful(workspace)
@@ -108,7 +107,7 @@ class LoadedModels(QObject):
             if preview:
                 workspace.tasks.cancel("cover")  # It would encode the same texts alongside.
                 workspace.set_run(preview, units)
-            start_run(workspace, _CODING, lambda progress: apply_model(model, units, progress), units)
+            start_run(workspace, _CODING, lambda progress: apply_model(model, units, progress), units, then=then)
 
         if choosing.encoder_of(model.settings) and len(rows) < len(units):
             workspace.tasks.start(

@@ -22,7 +22,7 @@ _BLIND = "Coding blind: the model and the other coders are hidden"
 
 
 class ModelStatus(QWidget):
-    """Beside the toolbar's buttons: one sentence, the next step, and at most one more link."""
+    """Beside the toolbar's buttons: one sentence, the next step, and one offer."""
 
     def __init__(self, workspace: Workspace, loaded: LoadedModels) -> None:
         super().__init__()
@@ -32,7 +32,8 @@ class ModelStatus(QWidget):
         self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.step = button("", lambda: take_step(workspace, self._headline.step, self._headline.column))
         self.offer = button("", lambda: workspace.requested.emit(self._offered), "link")
-        layout = row(self.summary, self.step, self.offer, margins=(6, 0, 0, 0))
+        self.changes = button("What changed?", lambda: workspace.requested.emit("changes"), "link")
+        layout = row(self.summary, self.step, self.changes, self.offer, margins=(6, 0, 0, 0))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._pause = QTimer(self, singleShot=True, interval=SETTLE_MS)
@@ -65,7 +66,7 @@ class ModelStatus(QWidget):
             self._show(Headline(sample[0] if sample else _BLIND if workspace.blind else ready, Step.NONE))
 
     def _offer(self, results: Results) -> tuple[str, str]:
-        run, earlier = results.run, self._workspace.earlier
+        run = results.run
         if self._loaded.hides_own_model:
             return "Go back to your model", "own_model"
         if self._loaded.has_better_ready_model:
@@ -77,8 +78,6 @@ class ModelStatus(QWidget):
         better = better_encoder(results.project, run)
         if better and better != LARGE:
             return "A more accurate model…", "more_accurate"
-        if earlier and earlier.run.folds.count and run.folds.count:
-            return "What changed?", "changes"
         return ("A larger encoder…", "more_accurate") if better else ("About this model", "about_model")
 
     def _summarise(self) -> None:
@@ -90,6 +89,8 @@ class ModelStatus(QWidget):
         self.summary.setText(found.text)
         self.step.setText(STEP_NAMES.get(found.step, ""))
         self.step.setVisible(found.step in STEP_NAMES)
+        both = self._workspace.earlier, self._workspace.visible_results
+        self.changes.setVisible(found.step == Step.NONE and all(own and own.run.folds.count for own in both))
 
 
 def _sample_in_view(workspace: Workspace) -> tuple[str, str] | None:

@@ -53,7 +53,7 @@ class MemosDialog(Companion):
         rows = [[Cell(text[:_LONGEST_QUOTE]) for text in texts] for _, texts in lines]
         self.table.show_table(ResultTable("Memos", ["Memo", "On", "By"], rows), is_link=lambda _, at: at == 1)
         share = f"{len(lines):,} of " * bool(wanted)
-        hidden = ". Other coders’ memos are hidden while you code blind." * workspace.blind
+        hidden = ". Others’ memos on texts are hidden while you code blind." * workspace.blind
         self.count.setText(f"{share}{counted(len(memos), 'memo')}{hidden}")
         self.text.setPlaceholderText(
             "Click a memo to read it, and to go to its text." if memos else _NONE_YET
