@@ -107,7 +107,9 @@ class LoadedModels(QObject):
             if preview:
                 workspace.tasks.cancel("cover")  # It would encode the same texts alongside.
                 workspace.set_run(preview, units)
-            start_run(workspace, _CODING, lambda progress: apply_model(model, units, progress), units, then=then)
+            start_run(
+                workspace, _CODING, lambda progress: apply_model(model, units, progress), units, then=then
+            )
 
         if choosing.encoder_of(model.settings) and len(rows) < len(units):
             workspace.tasks.start(
