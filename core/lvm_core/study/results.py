@@ -262,7 +262,7 @@ class Results:
             lines += [
                 f"It learned from {counted(len(model.fingerprints), 'different ' + unit)}.",
                 self.corpus.truth_in_words(self.project.truth_coder),
-                f"Each of them is read by a model that never saw it ({run.folds.description})."
+                f"Each coded {unit} is read by a model that never saw it ({run.folds.description})."
                 * bool(run.folds.count),
                 run.folds.optimism,
             ]
