@@ -212,7 +212,6 @@ class Workspace(QObject):
 
     def apply(self, edit: Edit) -> None:
         """Raises InputError if the edit is refused or cannot be saved; the window shows that."""
-        self._save_sights()
         self.study.apply(edit)
         self._follow_study()
 
@@ -353,6 +352,7 @@ class Workspace(QObject):
             self._set_coder(self.coder, True)  # Reading a sampled unit in its document must reveal nothing.
         self.listing, self.reconciling = listing, reconciling
         if (self.blind, self.reconciling) != hidden:
+            self._save_sights()
             self._refresh()
         self.view_changed.emit()
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from lvm_core.analysis.viewing import coded_by
 from lvm_core.arrays import MISSING, NO, YES, Codes, Ints
 from lvm_core.corpus.coding import no_codes
-from lvm_gui.reader.colour_key import ColourKey
+from lvm_gui.reader.marks import Marks
 from lvm_gui.theme import theme
 from lvm_gui.widgets.chips import chip_size, draw_chip, draw_named_chip, name_font
 from lvm_gui.wording import short_name
@@ -36,8 +36,9 @@ class Margin:
     Each voice has a *lane*, but where they do not all fit, the coders before the last two voices share one.
     """
 
-    def __init__(self, workspace: Workspace, rows: Ints, key: ColourKey, room: float, zoom: float) -> None:
-        self._key, self._zoom = key, zoom
+    def __init__(self, workspace: Workspace, rows: Ints, marks: Marks, room: float, zoom: float) -> None:
+        self._marks, self._zoom = marks, zoom
+        self._key = key = marks.key
         self._corpus, self._results = workspace.corpus, workspace.visible_results
         self.coders = _coders_of(workspace, rows)
         model = "Suggested" if workspace.suggesting else "Model"
@@ -71,7 +72,7 @@ class Margin:
             if coding := self._corpus.codings.get(coder):
                 codes[voice, : len(self._corpus.categories)] = coding.latest_of(row)
         if results and (results.run.previewed is None or results.run.previewed[row]):
-            codes[-1] = np.where(results.known, results.given(row), MISSING)
+            codes[-1] = np.where(results.known, self._marks.given(results, row), MISSING)
         return codes
 
     def height(self, codes: Codes) -> float:

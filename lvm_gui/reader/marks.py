@@ -76,6 +76,8 @@ class Marks(QObject):
         self._workspace = workspace
         self._triggers: RowCache[Triggers] = RowCache(workspace.tasks, self)
         self._phrases: RowCache[list[PhraseMark]] = RowCache(workspace.tasks, self)
+        self._given: dict[int, Mask] = {}
+        self._given_by: object = None
         self._triggers.arrived.connect(self.arrived)
         self._phrases.arrived.connect(self.arrived)
         self.follow()
@@ -84,6 +86,10 @@ class Marks(QObject):
         workspace = self._workspace
         results, units = workspace.results, workspace.corpus.units
         self.key = ColourKey(workspace)
+        if (
+            given_by := results and (results.run, results.project.thresholds, results.categories)
+        ) != self._given_by:
+            self._given, self._given_by = {}, given_by
         if results:
             source = results.run, results.sources.tobytes()
             self._triggers.follow(source, lambda rows, progress: _triggers_by_row(results, rows, progress))
@@ -102,6 +108,13 @@ class Marks(QObject):
         if self._workspace.labels_phrases:
             self._phrases.want(rows)
 
+    def given(self, results: Results, row: int) -> Mask:
+        """A hand code changes none of the model's, and deciding in a large tree is slow."""
+        if row not in self._given:
+            self._given = self._given if len(self._given) < _REMEMBERED_ROWS else {}
+            self._given[row] = results.given(row)
+        return self._given[row]
+
     def highlights(self, row: int, within: Span | None = None) -> list[Highlight]:
         workspace = self._workspace
         results, triggers = workspace.visible_results, self._triggers.values.get(row)
@@ -110,7 +123,7 @@ class Marks(QObject):
         if within:
             triggers = triggers.part(slice(*triggers.start.searchsorted(within)))
         chosen = workspace.column if row == workspace.row else workspace.listing and workspace.listing.column
-        return highlights_of(triggers, results.given(row), self.key, chosen)
+        return highlights_of(triggers, self.given(results, row), self.key, chosen)
 
     def phrases(self, row: int) -> list[PhraseMark]:
         return self._phrases.values.get(row, []) if self._workspace.labels_phrases else []

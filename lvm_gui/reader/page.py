@@ -76,7 +76,7 @@ class Page:
         self._letter = self._metrics.horizontalAdvance("the quality of mercy") / 20
         self._labels = round(_LABELS * self._note_height / 15) * self._notes.has_labels
         share = _LARGE_MARGIN_SHARE if marks.key.is_large else _MARGIN_SHARE
-        self.margin = Margin(workspace, flow.rows, marks.key, share * (width - self._labels), zoom)
+        self.margin = Margin(workspace, flow.rows, marks, share * (width - self._labels), zoom)
         beside = self._labels + self.margin.width
         self._measure = max(120.0, min(MEASURE * self._letter, width - 2 * _SIDE - beside))
         self._left = max(_SIDE, round((width - self._measure - beside) / 2)) + self._labels

@@ -57,7 +57,7 @@ def disputes_on(corpus: Corpus, row: int, only_open: bool = False) -> list[int]:
 class Sights:
     """Gathers the answers that were on screen, so that scrolling does not write to the project's file.
 
-    Call `save` before every edit and every change of coder.
+    Call `save` whenever answers are hidden, and before the coder or the units change.
     """
 
     def __init__(self, study: Study) -> None:
