@@ -1,1 +1,1 @@
-"""The centre of the window: sentences with their highlights and their codes."""
+"""The centre of the window: the text, with its highlights, passages and codes."""

@@ -1,1 +1,1 @@
-"""Why a sentence was given a code, or was not."""
+"""Why a unit was given a code, or was not."""

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from lvm_core.arrays import MISSING, YES
 from lvm_core.corpus.coding import is_consensus, is_model
 from lvm_core.study.edits import coding as edits_coding
-from lvm_gui.reader.coding import apply_code
+from lvm_gui.reader.coding import apply_code, settle
 from lvm_gui.widgets.basics import button, label, row
 from lvm_gui.wording import short_name
 from lvm_gui.workspace import Workspace
@@ -50,7 +50,7 @@ class Correction(QWidget):
         category = workspace.corpus.categories[column]
         try:
             if self._disputed:
-                workspace.apply(edits_coding.settle(unit, category.id, value))
+                settle(workspace, unit, column, value)
                 return
             workspace.requested.emit("start_coder")
             if workspace.coder:

@@ -86,7 +86,7 @@ class WhyPanel(Panel):
             return Need("The model knows none of these categories.", "Train", "train")
         if workspace.results and workspace.row is None and not workspace.trial.strip():
             return Need(
-                "Click some text, or type a sentence below, to see why the model codes it as it does."
+                "Click some text, or try a sentence of your own, to see why the model codes it as it does."
             )
         return self.lacks_model()
 
