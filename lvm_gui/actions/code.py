@@ -203,7 +203,7 @@ MENU = Menu(
             "review",
             "Re&view a category…",
             _review,
-            "Ctrl+Shift+V",
+            "Ctrl+Shift+R",
             lambda window: window.workspace.results and window.workspace.corpus.categories,
             tip="Answer yes or no to its likeliest uncoded text: the fast way to find examples.",
         ),

@@ -54,6 +54,9 @@ class DeleteDialog(QDialog):
         workspace = self._workspace
         if workspace.rewriting or workspace.corpus.units is not self._units:
             workspace.noticed.emit("The documents changed meanwhile, so nothing was deleted.")
+        elif self.final.isChecked() and any(task.essential for task in workspace.tasks.running):
+            self._consequence.setText("A file is still being written. Try again when that has finished.")
+            return
         elif self.final.isChecked():
             _erase(workspace, self._documents)
         else:

@@ -106,12 +106,13 @@ class Page:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if selected:
             self._draw_frame(painter, block, filled=words is None and block.first and block.last)
+        boxes = []
         if words and words.document == block.stretch.document:
-            tint = QColor(theme.colours.accent_fill)
-            tint.setAlphaF(0.42 if theme.dark else 0.24)
-            for box in block.marked.boxes(words.start - block.unit_start, words.end - block.unit_start):
-                painter.fillRect(box.adjusted(-1, 0, 1, 0), tint)
+            boxes = block.marked.boxes(words.start - block.unit_start, words.end - block.unit_start)
+        painter.setOpacity(0.4 if boxes else 1)  # Or else a blue category would pass for the selection.
         draw_highlights(painter, block.marked, self.highlights(block))
+        painter.setOpacity(1)
+        _draw_selection(painter, boxes)
         draw_underlines(painter, block.marked, block.underlines)
         draw_phrases(painter, block.marked, self._marks.phrases(block.row))
         painter.setPen(QColor(theme.colours.text))
@@ -223,3 +224,12 @@ class Page:
         if self._corpus.unit != Unit.SENTENCE or new_speaker:
             return round(0.25 * line)
         return round(line) * ("\n" in text[flow.end[number - 1] : start])
+
+
+def _draw_selection(painter: QPainter, boxes: Sequence[QRectF]) -> None:
+    tint = QColor(theme.colours.accent_fill)
+    tint.setAlphaF(0.36 if theme.dark else 0.2)
+    painter.setPen(QPen(QColor(theme.colours.accent), 1))
+    painter.setBrush(tint)
+    for box in boxes:
+        painter.drawRoundedRect(box.adjusted(-2, 0.5, 2, -1.5), 2, 2)

@@ -66,7 +66,7 @@ class Trial(QFrame):
             )
             if results.hand_set:
                 verdict += "  ·  with hand-set thresholds"
-            if not explanation.seen.all():
+            if len(results.run.model.fingerprints) and not explanation.seen.all():
                 verdict += f"  ·  knows {explanation.seen.sum()} of {len(explanation.seen)} words"
         self.verdict.setText(verdict)
         self.editor.mark(text, highlights, phrases)
@@ -123,7 +123,8 @@ class _Editor(QPlainTextEdit):
             self._workspace.try_sentence(self.text)
 
     def _take_font(self) -> None:
-        self.setFont(theme.reading_font())
+        for part in self, self.viewport():  # The placeholder has the viewport's font.
+            part.setFont(theme.reading_font())
         self._fit()
 
     def _fit(self) -> None:

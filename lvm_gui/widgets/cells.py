@@ -199,9 +199,9 @@ class CellPainter(QStyledItemDelegate):
             painter.setPen(QColor(colours.muted))
             painter.setFont(theme.font(0.8))
             painter.drawText(below, alignment, cell.interval)
-        linked_number = is_link and cell.value is not None
+        linked = is_link and (cell.value is not None or column > 0)
         painter.setPen(
-            QColor(colours.muted if cell.undefined else colours.accent if linked_number else colours.text)
+            QColor(colours.muted if cell.undefined else colours.accent if linked else colours.text)
         )
         painter.setFont(option.font)
         text = " ".join(cell.text.splitlines())

@@ -38,6 +38,8 @@ class Panel(QWidget):
     """
 
     hidden_when_blind = True
+    shows_previews = False
+    """A preview has read the screen alone, so any figure for the corpus would be wrong."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -83,7 +85,7 @@ class Panel(QWidget):
     def lacks_model(self) -> Need | None:
         """For `lacks`, in a panel that shows a model's results."""
         workspace = self.workspace
-        if workspace.results:
+        if workspace.results and (self.shows_previews or workspace.results.run.previewed is None):
             return None
         if workspace.tasks.is_running("train") or workspace.tasks.is_running("cover"):
             return Need("The model is at work. You can go on reading meanwhile.")

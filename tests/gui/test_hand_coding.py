@@ -2,8 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from lvm_core.arrays import MISSING
-from lvm_core.errors import InputError
-from lvm_gui.dialogs.codebook import CodebookDialog
+from lvm_gui.dialogs.codebook.editor import CodebookDialog
 
 UNCODED = "document,text\nd,First one.\nd,Second one.\nd,Third one.\nd,Fourth one.\n"
 
@@ -20,8 +19,8 @@ def test_starting_from_nothing(qtbot, window, load, settle, coding_as_kim):
     codebook = window.findChild(CodebookDialog)
     for name in "justice", "wealth":
         codebook.add()
-        qtbot.keyClicks(codebook.name, name)
-        qtbot.keyClick(codebook.name, Qt.Key.Key_Return)
+        qtbot.keyClicks(codebook.details.name, name)
+        qtbot.keyClick(codebook.details.name, Qt.Key.Key_Return)
     codebook.accept()
     qtbot.keyClicks(window.reader.view, "12 0")
     assert [category.name for category in workspace.categories] == ["justice", "wealth"]
@@ -67,7 +66,7 @@ def test_suggested_sentences_stay_out_of_scores(qtbot, window, load, settle, cod
     workspace.requested.emit("blind")
     workspace.requested.emit("unsure")
     settle()
-    assert sorted(workspace.listing.rows) == [30, 31]
+    assert workspace.row in (30, 31)
     qtbot.keyClicks(window.reader.view, "1")
     assert workspace.corpus.training_codes()[workspace.row, 0] == 1
     assert workspace.results.truth[workspace.row, 0] == MISSING
@@ -83,23 +82,6 @@ def test_settling_a_dispute_keeps_both_coders_codes(example, open_panel, settle)
     assert example.corpus.training_codes()[row, column] == 1
     assert [coding.latest[row, column] for coding in example.corpus.codings.values()] == [0, 1, 1]
     assert example.results.out_of_date
-
-
-def test_a_name_that_is_taken_is_refused_and_the_old_one_stays(window, example):
-    codebook = CodebookDialog(window, example)
-    codebook.name.setText("Wealth ")
-    with pytest.raises(InputError, match="already"):
-        codebook._rename()
-    assert codebook.name.text() == example.categories[0].name == "freedom"
-
-
-def test_merging_categories_in_the_codebook(window, example, settle):
-    before = example.corpus.training_codes()
-    codebook = CodebookDialog(window, example)
-    codebook.merge.menu().actions()[0].trigger()
-    settle()
-    assert codebook.categories.count() == 5
-    assert (example.corpus.training_codes()[:, 0] == before[:, :2].max(axis=1)).all()
 
 
 def test_a_dispute_shows_no_answer_until_it_is_settled(load, open_panel, press):

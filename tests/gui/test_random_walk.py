@@ -26,7 +26,7 @@ from lvm_core.study.edits.documents import set_unit
 from lvm_core.study.opening import EXAMPLE_TABLE
 from lvm_gui.actions.file import open_paths
 from lvm_gui.dialogs.changes import ChangesDialog
-from lvm_gui.dialogs.codebook import CodebookDialog
+from lvm_gui.dialogs.codebook.editor import CodebookDialog
 from lvm_gui.reader.deleting import DeleteDialog
 from lvm_gui.reader.memos import MemoDialog
 
@@ -36,8 +36,6 @@ QUICK_DIALOGS = ChangesDialog, CodebookDialog, DeleteDialog, MemoDialog
 # These would use the network, end the walk, or restyle the whole application for the tests that follow.
 LEFT_OUT = {
     "public_corpus",
-    "train_context",
-    "ready_context",
     "quit",
     "presentation",
     "system",
@@ -180,6 +178,6 @@ def test_a_random_walk(qtbot, window, example, errors, settle, monkeypatch, tmp_
     monkeypatch.setattr("lvm_gui.actions.code.ask_for_text", lambda *_: "Kim")
     for _ in range(STEPS):
         walker.step()
-    window.close()
+    qtbot.waitUntil(window.close)
     errors[:] = [error for error in errors if not isinstance(error, InputError)]
     assert errors == []

@@ -37,8 +37,8 @@ class WordLesson(QWidget):
             "link",
             "To this category’s entry in the codebook, which the model reads.",
         )
-        links = row(self.coded, self.not_coded, None), row(self.example, self.ignore, None)
-        self.setLayout(column(self._heading, self.summary, self._examples, *links, spacing=3))
+        rules, lists = row(self.example, self.ignore, None), row(self.coded, self.not_coded, None)
+        self.setLayout(column(self._heading, rules, self.summary, self._examples, lists, spacing=2))
 
     def show_word(self, results: Results, unit: int | None, column: int, word: str) -> None:
         self._workspace.tasks.start(

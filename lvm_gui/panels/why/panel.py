@@ -40,6 +40,8 @@ class Case(NamedTuple):
 
 
 class WhyPanel(Panel):
+    shows_previews = True
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.case: Case | None = None
@@ -162,8 +164,7 @@ class WhyPanel(Panel):
         names = [
             f"{word} (near {', '.join(near[:3])})" if near else word for word, near in case.new_words.items()
         ]
-        has_learned = names and len(results.run.model.fingerprints)
-        say(self.new_words, f"In no coded text: {'; '.join(names)}" if has_learned else "")
+        say(self.new_words, f"In no coded text: {'; '.join(names)}" if names else "")
         self._show_words(case, chosen)
 
     def _show_words(self, case: Case, chosen: int) -> None:
@@ -202,6 +203,8 @@ class WhyPanel(Panel):
 
 def _examine(results: Results, row: int | None, text: str, progress: Progress) -> Case:
     explanation, scorer = results.explain([text], row, progress), results.model_of(row).word_scorer
+    if not len(results.model_of(row).fingerprints):  # Before any code, to call every word new says nothing.
+        explanation = replace(explanation, seen=np.ones_like(explanation.seen))
     unseen = [word for word, seen in zip(explanation.words, explanation.seen, strict=True) if not seen]
     new_words = {word: scorer.nearest_words(word) for word in progress.over(unseen[:_NEW_WORDS])}
     if len(unseen) > _NEW_WORDS:
