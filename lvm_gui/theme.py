@@ -35,19 +35,20 @@ class Colours(NamedTuple):
     bad: str
     human: str
     model: str
+    hit: str
 
 
 LIGHT = Colours(
     window="#f4f5f7", page="#ffffff", line="#dcdfe5", text="#1d2330", muted="#636b7a",
     accent="#2459c4", accent_fill="#2a62d4", on_accent="#ffffff", selected="#e9f0fd", hover="#eceef2",
     warning="#8a5200", warning_fill="#fff4dc", good="#0b7a5a", bad="#bb3e14",
-    human="#8b93a3", model="#2a62d4", track="#e6e8ed",
+    human="#8b93a3", model="#2a62d4", track="#e6e8ed", hit="#ffe98a",
 )  # fmt: skip
 DARK = Colours(
     window="#1b1e24", page="#23272f", line="#383e4a", text="#e5e8ee", muted="#9ba3b2",
     accent="#8ab4ff", accent_fill="#3b72e0", on_accent="#ffffff", selected="#2b374e", hover="#2e333d",
     warning="#f2c063", warning_fill="#3a3120", good="#55d1a7", bad="#ff9470",
-    human="#8b93a3", model="#6c9cf5", track="#121419",
+    human="#8b93a3", model="#6c9cf5", track="#121419", hit="#5c4a12",
 )  # fmt: skip
 
 _READING_FAMILIES = ["Charter", "Georgia", "Noto Serif", "DejaVu Serif"]

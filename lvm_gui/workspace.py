@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from lvm_core.analysis.search.words import Hits
 from lvm_core.analysis.viewing import Sights, coded_by, coders_in_view, memo_in_view
 from lvm_core.arrays import Ints, Mask
 from lvm_core.attributes.selector import Selector
@@ -37,6 +38,10 @@ class Purpose(Enum):
     """Units that the model has proposed for coding."""
     REVIEW = auto()
     """Picks for one category, which are answered yes or no."""
+    SEARCH = auto()
+    """What the search box has found. Like picks, these are no fair sample."""
+    RECURRING = auto()
+    """A phrase or a theme among the uncoded units, and no fair sample either."""
     DISPUTES = auto()
     """To be settled, with the coders' answers in view and the model's hidden."""
 
@@ -58,6 +63,16 @@ class Listing(NamedTuple):
     def asks(self) -> bool:
         """Whether the keys answer a question here, and give no codes."""
         return self.purpose in (Purpose.REVIEW, Purpose.DISPUTES)
+
+    @property
+    def can_be_ticked(self) -> bool:
+        """And so be coded many at a time."""
+        return not (self.asks or self.audit)
+
+    @property
+    def is_found(self) -> bool:
+        """Whether its units were chosen by what they say."""
+        return self.purpose in (Purpose.SEARCH, Purpose.RECURRING)
 
 
 class Stretch(NamedTuple):
@@ -81,6 +96,8 @@ class Workspace(QObject):
     document_changed = Signal()
     """The selection has gone on to another of many short documents."""
     legend_changed = Signal()
+    hits_changed = Signal()
+    ticks_changed = Signal()
     phrase_chosen = Signal()
     review_wanted = Signal(int)
     requested = Signal(str)
@@ -123,6 +140,11 @@ class Workspace(QObject):
         """Disputes hide the model's answers but not the coders', so that a consensus can be scored."""
         self.document = 0
         self.listing: Listing | None = None
+        self.listed = _NO_ROWS
+        """The listing's rows as they are narrowed and sorted."""
+        self.ticked: set[int] = set()
+        self.hits: Hits | None = None
+        """They are lit in the listing and in their documents."""
         self.row: int | None = None
         """The selected unit. None while Why explains the trial, or the selected words are left out."""
         self.words: Stretch | None = None
@@ -293,6 +315,8 @@ class Workspace(QObject):
         self.select(self.row, None if row is None else self.column)
 
     def show_in_document(self, row: int) -> None:
+        if self.listing and self.listing.is_found:
+            self.proposed.add(row)
         self.show_document(int(self.corpus.units.document_of[row]), row)
 
     def show_stretch(self, document: int, start: int, end: int) -> None:
@@ -309,6 +333,19 @@ class Workspace(QObject):
             self.document = int(document)
             self.document_changed.emit()
         self.selection_changed.emit()
+
+    def set_hits(self, hits: Hits | None) -> None:
+        if hits is not self.hits:
+            self.hits = hits
+            self.hits_changed.emit()
+
+    def tick(self, rows: list[int], on: bool) -> None:
+        self.ticked = self.ticked.union(rows) if on else self.ticked.difference(rows)
+        self.ticks_changed.emit()
+
+    def switch_tick(self) -> None:
+        if self.listing and self.listing.can_be_ticked and self.row is not None:
+            self.tick([self.row], self.row not in self.ticked)
 
     def review(self, column: int) -> None:
         """Begin with the category's likeliest uncoded units, each to be answered yes or no."""
@@ -351,6 +388,7 @@ class Workspace(QObject):
         if self.listing and self.listing.audit and listing is None and self.coder:
             self._set_coder(self.coder, True)  # Reading a sampled unit in its document must reveal nothing.
         self.listing, self.reconciling = listing, reconciling
+        self.listed = listing.rows if listing else _NO_ROWS
         if (self.blind, self.reconciling) != hidden:
             self._save_sights()
             self._refresh()
@@ -368,7 +406,7 @@ class Workspace(QObject):
             self._refresh()
             return
         document, row = self._place_after(before.units)
-        self.listing = self.row = self.words = self.earlier = None
+        self.listing = self.hits = self.row = self.words = self.earlier = None
         self.document, self.rows_in_view, self.proposed = document, _NO_ROWS, set()
         self._refresh()
         self.show_document(document, row)

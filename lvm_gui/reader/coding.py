@@ -15,7 +15,7 @@ from lvm_gui.widgets.basics import literal
 from lvm_gui.workspace import Workspace
 
 CODING_KEYS = "123456789abcdefghijklmnopqrstuvwxyz"
-NO_CODE_KEY, NEXT_KEY, FINDER_KEY = "0", " ", "/"
+NO_CODE_KEY, NEXT_KEY, FINDER_KEY, TICK_KEY = "0", " ", "/", "+"
 
 
 def keys_of(categories: Codebook) -> dict[int, str]:
@@ -115,7 +115,8 @@ def apply_code(workspace: Workspace, rows: Ints, edit: Edit) -> None:
     if workspace.rewriting:
         workspace.noticed.emit("That was not coded: the text is being rearranged. Try again in a moment.")
         return
-    picked = [row for row in rows.tolist() if row in workspace.proposed]
+    is_found = workspace.listing and (workspace.listing.is_found or workspace.hits)
+    picked = [row for row in rows.tolist() if is_found or row in workspace.proposed]
     if picked and not (workspace.listing and workspace.listing.audit):
         edit = together(edit.label, edits.mark_picked(picked), edit)
     workspace.apply(edit)

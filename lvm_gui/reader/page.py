@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextLayout
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTextLayout
 
 from lvm_core.arrays import YES, Codes, Ints
 from lvm_core.corpus.units import Span, Unit
 from lvm_gui.reader.flow import LEFT_OUT, Flow
 from lvm_gui.reader.highlights import Highlight, MarkedText, draw_highlights, draw_phrases
+from lvm_gui.reader.hits import TICK_ROOM, draw_hits, draw_tick
 from lvm_gui.reader.margin import Margin
 from lvm_gui.reader.marks import Marks
 from lvm_gui.reader.notes import Kind, Note, Notes, shortened
@@ -77,13 +78,13 @@ class Page:
         self._labels = round(_LABELS * self._note_height / 15) * self._notes.has_labels
         share = _LARGE_MARGIN_SHARE if marks.key.is_large else _MARGIN_SHARE
         self.margin = Margin(workspace, flow.rows, marks, share * (width - self._labels), zoom)
-        beside = self._labels + self.margin.width
+        self._ticks = TICK_ROOM * bool(workspace.listing and workspace.listing.can_be_ticked)
+        beside = self._ticks + self._labels + self.margin.width
         self._measure = max(120.0, min(MEASURE * self._letter, width - 2 * _SIDE - beside))
-        self._left = max(_SIDE, round((width - self._measure - beside) / 2)) + self._labels
+        self._left = max(_SIDE, round((width - self._measure - beside) / 2)) + self._ticks + self._labels
         self.margin_left = self._left + self._measure + 6
-        self._blocks: dict[
-            int, Block
-        ] = {}  # An lru_cache of a method would keep this page and its run alive.
+        self._blocks: dict[int, Block] = {}
+        """Not an lru_cache of a method, whose cycle would keep this page and its run alive."""
 
     def block(self, number: int) -> Block:
         if number not in self._blocks:
@@ -100,6 +101,12 @@ class Page:
         first = block.marked.first
         return self._marks.highlights(block.row, (first, first + len(block.marked.text)))
 
+    def tick_box(self, block: Block) -> QRectF:
+        """Empty where the block has none."""
+        top = block.marked.origin.y() + self._metrics.ascent() - 11
+        left = self._left - self._labels - self._ticks - 11
+        return QRectF(left, top, 13, 13) if self._ticks and block.first else QRectF()
+
     def draw(
         self, painter: QPainter, block: Block, selected: bool = False, words: Stretch | None = None
     ) -> None:
@@ -113,6 +120,10 @@ class Page:
         draw_highlights(painter, block.marked, self.highlights(block))
         painter.setOpacity(1)
         _draw_selection(painter, boxes)
+        if hits := self._workspace.hits:
+            draw_hits(painter, block.marked, hits.spans_in(block.row))
+        if box := self.tick_box(block):
+            draw_tick(painter, box, block.row in self._workspace.ticked)
         draw_underlines(painter, block.marked, block.underlines)
         draw_phrases(painter, block.marked, self._marks.phrases(block.row))
         painter.setPen(QColor(theme.colours.text))

@@ -97,6 +97,8 @@ class Reader(QFrame):
         if self.question_bar.questioner:
             if key.lower() in ANSWER_KEYS:
                 self.question_bar.answer(ANSWER_KEYS[key.lower()])
+        elif key == coding.TICK_KEY:
+            workspace.switch_tick()
         elif key == coding.NEXT_KEY:
             coding.mark_read(workspace)
             self._go_on()

@@ -57,7 +57,8 @@ class UnitView(BlockScroller):
         """The text must not move while the user points at it."""
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
         self.lay_out()
-        self.marks.arrived.connect(self.viewport().update)
+        for signal in self.marks.arrived, workspace.hits_changed, workspace.ticks_changed:
+            signal.connect(self.viewport().update)
         workspace.selection_changed.connect(self._follow_selection)
         workspace.legend_changed.connect(self.lay_out)
         theme.changed.connect(self.lay_out)
@@ -184,6 +185,9 @@ class UnitView(BlockScroller):
             self._words.reach(document, (offset, offset + 1))
             return
         self._choose(block, point)
+        if is_left and (box := self.page.tick_box(block)) and box.adjusted(-6, -6, 6, 6).contains(point):
+            workspace.switch_tick()
+            return
         self._words.begin(document, (offset, offset + 1))
         self._pressed_at = event.position() if is_left and point.x() < self.page.margin_left else None
 
