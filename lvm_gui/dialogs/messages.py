@@ -34,7 +34,9 @@ def inform(parent: QWidget | None, text: str) -> None:
 def confirm(parent: QWidget, question: str, action: str, refusal: str = "Cancel") -> bool:
     message = _message(parent, question, QMessageBox.Icon.Question)
     message.addButton(QMessageBox.StandardButton.Cancel).setText(refusal)
-    message.addButton(with_role(QPushButton(literal(action)), "primary"), QMessageBox.ButtonRole.AcceptRole)
+    # It needs its parent at once: addButton alone does not keep PySide from deleting it.
+    accept = with_role(QPushButton(literal(action), message), "primary")
+    message.addButton(accept, QMessageBox.ButtonRole.AcceptRole)
     answers = []
     message.buttonClicked.connect(lambda clicked: answers.append(message.buttonRole(clicked)))
     message.exec()

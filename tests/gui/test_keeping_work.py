@@ -3,12 +3,15 @@
 import threading
 
 import numpy as np
+import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from lvm_core.errors import InputError
 from lvm_core.study import exporting
 from lvm_core.study.study import recoverable
 from lvm_gui.dialogs.importing.dialog import ImportDialog
+from lvm_gui.dialogs.messages import confirm
 from lvm_gui.main_window import MainWindow
 
 
@@ -81,3 +84,18 @@ def test_the_window_starts_where_its_data_folder_cannot_be_made(qtbot, themed, m
     assert window.welcome.isVisible()
     assert not window.findChild(QMessageBox)
     assert window.close()
+
+
+@pytest.mark.parametrize(("clicked", "agreed"), [("Download", True), ("Do without", False)])
+def test_a_question_has_both_its_answers(window, clicked, agreed):
+    shown = []
+
+    def reply():
+        message = window.findChild(QMessageBox)
+        buttons = {button.text(): button for button in message.buttons() if button.isVisible()}
+        shown.extend(buttons)
+        buttons[clicked].click() if clicked in buttons else message.reject()
+
+    QTimer.singleShot(0, reply)
+    assert confirm(window, "May I?", "Download", "Do without") is agreed
+    assert sorted(shown) == ["Do without", "Download"]
