@@ -59,7 +59,7 @@ def test_copies_of_a_project_merge_by_identity(read, codes, tmp_path):
 
 
 def test_a_doubt_names_its_option_and_still_ends_with_the_error(lvm, tmp_path):
-    (tmp_path / "a.csv").write_text("text,fair\nOne.,e\nTwo.,0\n", encoding="utf-8")
+    (tmp_path / "a.csv").write_text("text,fair\nOne.,e\nTwo.,0\nThree.,1\n", encoding="utf-8")
     status, _, err = lvm("convert", tmp_path / "a.csv", "--categories", "fair", "--out", tmp_path / "b.csv")
     assert (status, "--yes e" in err) == (2, True)
     assert err.splitlines()[-1].startswith("Error: a.csv, line 2")
