@@ -115,6 +115,7 @@ def _code_sample(window: Window) -> None:
         title = f"A random sample of {counted(len(rows), unit)}, to code blind"
         workspace.show_units(title, rows, purpose=Purpose.SAMPLE)
         workspace.noticed.emit("Press each code’s key, or 0 for none, and Space for the next.")
+        window.side.show_panel("Why")  # To a blind coder it shows the codebook.
         window.reader.view.setFocus()
 
     workspace.tasks.start(lambda _: blind_sample(project), show, key="sample")
