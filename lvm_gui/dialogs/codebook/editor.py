@@ -40,7 +40,6 @@ class CodebookDialog(Companion):
         self.tree.allow_moves()
         self.search = search_box("Find a category", lambda: self.tree.narrow_to(self.search.text()))
         self.details = CategoryDetails(workspace, lambda: self.tree.selected_ids)
-        self.name = self.details.name
         self._empty = label("Add your categories one by one, or import a whole codebook.", "muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._count = label(role="muted", wrap=False)
