@@ -10,6 +10,7 @@ from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.pieces import Pieces
 from lvm_core.formats.model_file import model_from_bytes, model_to_bytes
 from lvm_core.models.catalogue import make_trainer
+from lvm_core.models.context.thresholds import within_evidence
 from lvm_core.models.context.trust import trust_in
 from lvm_core.models.model import TrainingSet
 from lvm_core.models.settings import ModelSettings
@@ -142,3 +143,12 @@ def test_picked_examples_leave_the_share_where_the_definition_put_it():
     codes[picks, 0] = CODES[picks, 0]
     after = trainer.fit(TrainingSet(rows, codes, GROUPS, DEFINED, picked=np.isin(rows, picks)))
     assert after.predict(TEXTS)[:, 0].mean() == pytest.approx(before.predict(TEXTS)[:, 0].mean(), abs=0.1)
+
+
+def test_few_codes_keep_a_category_from_most_of_the_text():
+    probabilities, codes = np.linspace([0.3, 0.3], [1, 1], 1000), np.full((1000, 2), MISSING, np.int8)
+    codes[:25] = 0
+    codes[:1, 0] = codes[:15, 1] = YES
+    shares = (probabilities >= within_evidence(np.full(2, 0.1), probabilities, codes, codes)).mean(axis=0)
+    assert shares[0] < 0.1
+    assert shares[1] == 1

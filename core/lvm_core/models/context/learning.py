@@ -20,6 +20,8 @@ SHARED_WORDS = 8000
 """Enough to learn what all categories share."""
 INHERITANCE = 0.5
 """So much of what a parent learned is its children's prior."""
+COMMON = 0.6
+"""And so much of what categories that are fitted together learned on average is the prior of each."""
 
 STRENGTH, GROWTH = 0.21, 0.3
 """Of the penalties: it grows with the number of passages, to this power."""
@@ -102,7 +104,7 @@ class Problem:
         return minimise(objective, np.zeros_like(SHARED_PENALTIES), curvature, SILENT, STEPS)[0]
 
     def fit(self, mean: Floats, progress: Progress) -> Floats:
-        """A rough fit tells how hard each category is, and that sets the penalties of the true one."""
+        """A rough fit tells how hard each category is, and what they have in common. The true fit uses both."""
         if not self.evidence.read.any():
             return mean
         passages, marked = self.evidence.count_passages(self.features)
@@ -115,6 +117,9 @@ class Problem:
         by_chance = (passages + 1) * (1 + np.log1p(self.evidence.read.sum(axis=0) / (passages + 1)))
         difficulty = (passages * loss / by_chance / USUAL_LOSS + FEW_PASSAGES) / (passages + FEW_PASSAGES)
         strengths *= np.clip(difficulty**2.5, *DIFFICULTIES)
+        common = COMMON * (len(mean) > 1) * offset.mean(axis=0)
+        common[:FIXED] = 0
+        mean, offset = mean + common, offset - common
         return mean + self._minimise(likelihood, mean, offset, strengths, progress.between(0.4, 1), STEPS)
 
     def _minimise(

@@ -1,13 +1,18 @@
 """Thresholds from the model's own probabilities, which need no codes to be held out, or any code at all."""
 
 import numpy as np
+from scipy.special import betaincinv
 
-from lvm_core.arrays import Floats, Mask
+from lvm_core.arrays import MISSING, YES, Codes, Floats, Mask
 
 SHARES_OF_F1 = 0.35, 0.45
 """For true probabilities, the best threshold is half the best F1. With few codes, ours are too sure."""
 HALFWAY_PASSAGES = 100
 LOWEST = 0.02
+SPARE, DOUBT, ENOUGH_CODES = 0.08, 0.1, 20
+"""With enough codes, a category gets at most three times a low quantile of its share, and this much more."""
+FLOOR, FLOOR_CODES, ENOUGH_UNCODED = 0.5, 5, 100
+"""The lowest threshold without uncoded text, and the number of examples that halves it."""
 
 
 def expected_thresholds(before: Floats, after: Floats, passages: Floats, unchecked: Mask) -> Floats:
@@ -20,10 +25,30 @@ def expected_thresholds(before: Floats, after: Floats, passages: Floats, uncheck
     shares = (many * passages + few * HALFWAY_PASSAGES) / (passages + HALFWAY_PASSAGES)
     thresholds = shares * expected_best_f1(after)
     if unchecked.any() and len(after):
-        refused = np.minimum((before < few * expected_best_f1(before)).sum(axis=0), len(after) - 1)
-        same_share = np.sort(after, axis=0)[refused, np.arange(len(refused))]
+        same_share = _reached_by(after, (before >= few * expected_best_f1(before)).mean(axis=0))
         thresholds = np.where(unchecked, np.sqrt(thresholds * same_share), thresholds)
     return np.maximum(thresholds, LOWEST).astype(np.float64)
+
+
+def within_evidence(thresholds: Floats, probabilities: Floats, codes: Codes, fair: Codes) -> Floats:
+    """Raised where a category would go to far more units than the fairly sampled codes bear out.
+
+    `codes` are those of the units that have these probabilities.
+    """
+    given, known = (fair == YES).sum(axis=0), (fair != MISSING).sum(axis=0)
+    least = betaincinv(given + 1e-3, known - given + 1, DOUBT)
+    most = SPARE + 3 * least + np.maximum(1 - known / ENOUGH_CODES, 0)
+    floors = _reached_by(probabilities, most) if len(probabilities) else 0
+    # Units that it was fitted to understate how many others will reach a threshold.
+    unseen = (codes == MISSING).sum(axis=0)
+    blind = FLOOR * FLOOR_CODES / (FLOOR_CODES + given) * np.maximum(1 - unseen / ENOUGH_UNCODED, 0)
+    return np.maximum(thresholds, np.maximum(floors, blind))
+
+
+def _reached_by(probabilities: Floats, shares: Floats) -> Floats:
+    """For each column, the threshold that about this share of the units reach."""
+    ranks = ((1 - shares) * len(probabilities)).astype(np.int64).clip(0, len(probabilities) - 1)
+    return np.where(shares < 1, np.sort(probabilities, axis=0)[ranks, np.arange(len(ranks))], 0)
 
 
 def expected_best_f1(probabilities: Floats) -> Floats:

@@ -15,7 +15,7 @@ from lvm_core.models.context.learning import Problem, learn
 from lvm_core.models.context.prior import Prior, prior_of
 from lvm_core.models.context.reading import read, stemmer_for
 from lvm_core.models.context.scorer import ContextScorer
-from lvm_core.models.context.thresholds import expected_thresholds
+from lvm_core.models.context.thresholds import expected_thresholds, within_evidence
 from lvm_core.models.context.trust import trust_in
 from lvm_core.models.context.usual import usual_terms
 from lvm_core.models.context.vocabulary import KnownWords, signs_of
@@ -57,7 +57,9 @@ class ContextTrainer:
         _silence(ignored, weights, features)
         unchecked = prior.described & training.mostly_picked & (training.fair_codes == MISSING).all(axis=0)
         passages, _ = evidence.count_passages(features)
-        thresholds = expected_thresholds(before, problem.probabilities(weights, sample), passages, unchecked)
+        after = problem.probabilities(weights, sample)
+        thresholds = expected_thresholds(before, after, passages, unchecked)
+        thresholds = within_evidence(thresholds, after, training.codes[sample], training.fair_codes)
         prior.bias[~training.learnable | ~prior.described] = -np.inf
 
         foreign = None
