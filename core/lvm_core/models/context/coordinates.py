@@ -15,11 +15,11 @@ PENALTIES = {
     "gist_gain": 10.0,
     "example": 0.1,
     "length": 1.0,
-    "alone": 0.8,
+    "alone": 0.6,
     "in_sentence": 0.3,
     "gist": 1.5,
     "stem": 1.8,
-    "pair": 1.3,
+    "pair": 1.1,
 }
 """Each times half the sum of squares of those coordinates, against the loss summed over units."""
 SHARED = 3

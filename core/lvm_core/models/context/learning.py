@@ -28,7 +28,8 @@ STRENGTH, GROWTH = 0.21, 0.3
 FEW_PASSAGES = 20
 MARKED_STRENGTH = 0.15
 """A factor for marked words, which leave a fit less room to give a code to the wrong word."""
-USUAL_LOSS, DIFFICULTIES = 0.39, (0.35, 1.3)
+WEAKEST = 0.12
+USUAL_LOSS, DIFFICULTIES = 0.42, (0.22, 1.4)
 """Relative to the loss by chance. A hard category needs stronger penalties, and a clear one weaker ones."""
 
 ROUGH_STEPS, STEPS = 8, 40
@@ -104,11 +105,12 @@ class Problem:
         return minimise(objective, np.zeros_like(SHARED_PENALTIES), curvature, SILENT, STEPS)[0]
 
     def fit(self, mean: Floats, progress: Progress) -> Floats:
-        """A rough fit tells how hard each category is, and what they have in common. The true fit uses both."""
+        """A rough fit tells the true one how hard each category is, and what they have in common."""
         if not self.evidence.read.any():
             return mean
         passages, marked = self.evidence.count_passages(self.features)
-        strengths = STRENGTH * (passages + FEW_PASSAGES) ** GROWTH * MARKED_STRENGTH**marked
+        usual = STRENGTH * (passages + FEW_PASSAGES) ** GROWTH
+        strengths = usual * MARKED_STRENGTH**marked
         likelihood, offset = self._sampled(mean), np.zeros_like(mean)
         offset = self._minimise(likelihood, mean, offset, strengths, progress.between(0, 0.4), ROUGH_STEPS)
 
@@ -116,7 +118,7 @@ class Problem:
         loss, _ = self._evaluate(likelihood, mean + offset)
         by_chance = (passages + 1) * (1 + np.log1p(self.evidence.read.sum(axis=0) / (passages + 1)))
         difficulty = (passages * loss / by_chance / USUAL_LOSS + FEW_PASSAGES) / (passages + FEW_PASSAGES)
-        strengths *= np.clip(difficulty**2.5, *DIFFICULTIES)
+        strengths = np.maximum(strengths * np.clip(difficulty**2.5, *DIFFICULTIES), WEAKEST * usual)
         common = COMMON * (len(mean) > 1) * offset.mean(axis=0)
         common[:FIXED] = 0
         mean, offset = mean + common, offset - common

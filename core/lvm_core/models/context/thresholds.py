@@ -5,9 +5,11 @@ from scipy.special import betaincinv
 
 from lvm_core.arrays import MISSING, YES, Codes, Floats, Mask
 
-SHARES_OF_F1 = 0.35, 0.45
-"""For true probabilities, the best threshold is half the best F1. With few codes, ours are too sure."""
-HALFWAY_PASSAGES = 100
+SHARE_OF_F1, SHARE_GAIN, HALFWAY_PASSAGES = 0.35, 0.3, 150
+"""For true probabilities, the best threshold is half the best F1.
+
+Ours are too sure of a category that is hard or has few codes, so its share is lower.
+"""
 LOWEST = 0.02
 SPARE, DOUBT, ENOUGH_CODES = 0.08, 0.1, 20
 """With enough codes, a category gets at most three times a low quantile of its share, and this much more."""
@@ -21,11 +23,10 @@ def expected_thresholds(before: Floats, after: Floats, passages: Floats, uncheck
     Picked codes say nothing of how common a category is. Where it is `unchecked` by any others, the share
     that its definition gave it keeps a say.
     """
-    few, many = SHARES_OF_F1
-    shares = (many * passages + few * HALFWAY_PASSAGES) / (passages + HALFWAY_PASSAGES)
-    thresholds = shares * expected_best_f1(after)
+    best = expected_best_f1(after)
+    thresholds = best * (SHARE_OF_F1 + SHARE_GAIN * best**2 * passages / (passages + HALFWAY_PASSAGES))
     if unchecked.any() and len(after):
-        same_share = _reached_by(after, (before >= few * expected_best_f1(before)).mean(axis=0))
+        same_share = _reached_by(after, (before >= SHARE_OF_F1 * expected_best_f1(before)).mean(axis=0))
         thresholds = np.where(unchecked, np.sqrt(thresholds * same_share), thresholds)
     return np.maximum(thresholds, LOWEST).astype(np.float64)
 

@@ -26,6 +26,8 @@ from lvm_core.progress import SILENT, Progress
 
 SAMPLE = 3000
 """Units enough to measure the usual level of a score."""
+FADING_CODES = 100
+"""This many codes of a category halve the weight of its definition."""
 UNITS_FOR_FOREIGN = 200
 """With this many coded units, a text in which the model knows few words is likely in another language."""
 BOUND_TO_LANGUAGE = "alone", "stem", "pair", "length"
@@ -98,7 +100,8 @@ def _learned(
     """The weights, and the sample's probabilities before any code."""
     before, given = problem.probabilities(problem.weights_at(problem.origin()), sample), training.codes == YES
     described = problem.prior.described
-    prior = problem.prior.weakened(trust_in(before, given[sample] & described) * described, problem.features)
+    trust = trust_in(before, given[sample] & described) * described
+    prior = problem.prior.weakened(trust / (1 + (given.sum(axis=0) / FADING_CODES) ** 2), problem.features)
     weights = learn(replace(problem, prior=prior), training.categories, progress)
     weights.bias[~training.learnable | ~(prior.described | given.any(axis=0))] = -np.inf
     return weights, before
