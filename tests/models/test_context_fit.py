@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import expit
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from lvm_core.corpus.codebook import Category
 from lvm_core.corpus.pieces import Pieces
@@ -23,6 +24,7 @@ from lvm_core.models.context.likelihood import Likelihood
 from lvm_core.models.context.minimise import minimise
 from lvm_core.models.context.prior import prior_of
 from lvm_core.models.context.reading import read
+from lvm_core.models.context.threads import one_blas_thread
 from lvm_core.models.context.thresholds import expected_best_f1
 from lvm_core.models.model import TrainingSet
 from lvm_core.models.settings import ModelSettings
@@ -140,3 +142,16 @@ def test_examples_match_as_regular_expressions_do(units, examples):
                 expected |= {(first + word, column) for word in range(start, stop)}
     form_of = np.array([form for unit in units for form in unit], np.int32)
     assert set(zip(*find_examples(examples, FORMS, form_of, bounds), strict=True)) == expected
+
+
+def test_the_limit_on_threads_lasts_until_its_last_user_ends():
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if "numpy" in each["filepath"]}
+
+    with threadpool_limits(2):
+        before, first, second = threads(), one_blas_thread(), one_blas_thread()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert threads() <= {1}
+        assert threads() == before

@@ -15,6 +15,8 @@ MIN_PAIR_UNITS = 2
 """A pair needs this many different units. Those of a single unit would spell it out in a saved model."""
 BATCH = 32
 """Categories that are worked on together. More would take more memory, and save no time."""
+BATCH_CELLS = 20_000_000
+"""Words times categories. In a very large corpus, a batch is smaller."""
 BLOCK = 400
 """Words whose vectors fit the processor's cache as floats."""
 
@@ -69,6 +71,10 @@ class Features:
     def words_of(self, rows: Ints) -> Ints:
         return runs(self.bounds[rows], self.lengths[rows])
 
+    def batches(self, columns: Ints) -> list[Ints]:
+        size = min(BATCH, BATCH_CELLS // (len(self.row_of) + 1) + 1)
+        return np.array_split(columns, -(-len(columns) // size))
+
     def _common_pairs(self, keys: Ints, in_coded: Mask) -> Ints:
         """Units with the same pairs, such as copies of one text, count once."""
         pairs, pair_of = np.unique(keys[in_coded], return_inverse=True)
@@ -122,10 +128,6 @@ class WordMatrix:
 def runs(starts: Ints, lengths: Ints) -> Ints:
     """The numbers from each start on, one run after another."""
     return (starts - bounds_of(lengths)[:-1]).repeat(lengths) + np.arange(lengths.sum())
-
-
-def batches_of(columns: Ints) -> list[Ints]:
-    return np.array_split(columns, -(-len(columns) // BATCH))
 
 
 def project(vectors: Vectors, directions: Floats, places: Ints | None = None) -> Floats:

@@ -8,7 +8,7 @@ from lvm_core.arrays import Floats, Ints
 from lvm_core.corpus.codebook import Codebook, outline, parent_columns
 from lvm_core.models.context.coordinates import FIXED, SHARED, Coordinates
 from lvm_core.models.context.evidence import Evidence
-from lvm_core.models.context.features import BATCH, Features, batches_of
+from lvm_core.models.context.features import BATCH, Features
 from lvm_core.models.context.likelihood import Likelihood
 from lvm_core.models.context.minimise import minimise
 from lvm_core.models.context.prior import Prior
@@ -43,7 +43,7 @@ def learn(problem: "Problem", categories: Codebook, progress: Progress) -> Weigh
     point = problem.origin()
     point[:, :SHARED] = problem.fit_shared()
     parents, done = parent_columns(categories), 0
-    for columns in _batches(categories):
+    for columns in _batches(categories, problem.features):
         for column in columns.tolist():
             if (parent := parents[column]) is not None:
                 point[column, FIXED:] = INHERITANCE * point[parent, FIXED:]
@@ -52,10 +52,12 @@ def learn(problem: "Problem", categories: Codebook, progress: Progress) -> Weigh
     return problem.weights_at(point)
 
 
-def _batches(categories: Codebook) -> list[Ints]:
+def _batches(categories: Codebook, features: Features) -> list[Ints]:
     """Parents before their children, and siblings together."""
     columns, depths = np.array(outline(categories)).T
-    return [batch for depth in range(depths.max() + 1) for batch in batches_of(columns[depths == depth])]
+    return [
+        batch for depth in range(depths.max() + 1) for batch in features.batches(columns[depths == depth])
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,7 @@ class Problem:
         """Shape (rows, categories)."""
         parts = [
             Likelihood(self.features, self.evidence.part(own), rows).probabilities(weights.part(own))
-            for own in batches_of(np.arange(len(weights.bias)))
+            for own in self.features.batches(np.arange(len(weights.bias)))
         ]
         return np.hstack(parts)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from lvm_core.arrays import Floats, Ints, Mask
 from lvm_core.corpus.codebook import Codebook, parent_columns
-from lvm_core.models.context.features import Features, batches_of, project, weighted_sums
+from lvm_core.models.context.features import Features, project, weighted_sums
 
 SPREADS = {"alone": 0.6, "in_sentence": 0.8}
 """The standard deviations of a word's two similarities in its logit. The gist's is about 1."""
@@ -57,7 +57,8 @@ class Prior(NamedTuple):
 def prior_of(directions: dict[str, Floats], categories: Codebook, features: Features, sample: Ints) -> Prior:
     """`sample` has units with words, on which the usual level of each similarity is measured."""
     batches = [
-        _scaled_words(directions, own, features, sample) for own in batches_of(np.arange(len(categories)))
+        _scaled_words(directions, own, features, sample)
+        for own in features.batches(np.arange(len(categories)))
     ]
     alone, in_sentence, word_level, by_unit = map(np.concatenate, zip(*batches, strict=True))
     pooled = by_unit.T

@@ -11,6 +11,7 @@ from lvm_core.arrays import Floats, Ints, Mask
 from lvm_core.encoder.encoder import Encoder, load_recorded
 from lvm_core.models.context.examples import find_examples
 from lvm_core.models.context.reading import Reading, find_pairs, log_lengths, pair_keys, read, stemmer_for
+from lvm_core.models.context.threads import one_blas_thread
 from lvm_core.models.context.vocabulary import KnownWords
 from lvm_core.models.context.weights import EXAMPLE_WEIGHT, Usual, VectorWeights, Weights, products
 from lvm_core.models.explanation import Explanation
@@ -42,6 +43,7 @@ class ContextScorer(WordScorer):
     foreign: VectorWeights | None
     """For units in another language than the training text, where the encoder is multilingual."""
 
+    @one_blas_thread()
     def explain(self, texts: Sequence[str], progress: Progress = SILENT) -> Explanation:
         encoder = self._encoder()
         reading = read(texts, self.settings, encoder, progress)

@@ -15,6 +15,7 @@ from lvm_core.models.context.learning import Problem, learn
 from lvm_core.models.context.prior import Prior, prior_of
 from lvm_core.models.context.reading import read, stemmer_for
 from lvm_core.models.context.scorer import ContextScorer
+from lvm_core.models.context.threads import one_blas_thread
 from lvm_core.models.context.thresholds import expected_thresholds, within_evidence
 from lvm_core.models.context.trust import trust_in
 from lvm_core.models.context.usual import usual_terms
@@ -24,10 +25,10 @@ from lvm_core.models.model import Model, TrainingSet
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
 
-SAMPLE = 3000
-"""Units enough to measure the usual level of a score."""
+SAMPLE, SAMPLE_WORDS, LEAST_SAMPLE = 3000, 150_000, 200
+"""Units enough to measure the usual level of a score. Of long ones, fewer must do."""
 FADING_CODES = 100
-"""This many codes of a category halve the weight of its definition."""
+"""This many codes of a category halve the weight of its definition. Picked ones do not count."""
 UNITS_FOR_FOREIGN = 200
 """With this many coded units, a text in which the model knows few words is likely in another language."""
 BOUND_TO_LANGUAGE = "alone", "stem", "pair", "length"
@@ -41,6 +42,7 @@ class ContextTrainer:
         self.encoder = load_encoder(settings.encoder)
         self.reading = read(texts, settings, self.encoder, progress)
 
+    @one_blas_thread()
     def fit(self, training: TrainingSet, progress: Progress = SILENT) -> Model:
         progress(0, "Learning from the word vectors")
         features = Features(self.reading, training.rows, training.coded)
@@ -101,7 +103,8 @@ def _learned(
     before, given = problem.probabilities(problem.weights_at(problem.origin()), sample), training.codes == YES
     described = problem.prior.described
     trust = trust_in(before, given[sample] & described) * described
-    prior = problem.prior.weakened(trust / (1 + (given.sum(axis=0) / FADING_CODES) ** 2), problem.features)
+    fading = 1 + (given[~training.picked].sum(axis=0) / FADING_CODES) ** 2
+    prior = problem.prior.weakened(trust / fading, problem.features)
     weights = learn(replace(problem, prior=prior), training.categories, progress)
     weights.bias[~training.learnable | ~(prior.described | given.any(axis=0))] = -np.inf
     return weights, before
@@ -110,7 +113,9 @@ def _learned(
 def _sample(features: Features, training: TrainingSet) -> Ints:
     """Evenly spaced units with words, among those that stand for the corpus."""
     rows = np.flatnonzero((features.lengths > 0) & (training.picked.all() | ~training.picked))
-    return rows[np.linspace(0, len(rows) - 1, min(len(rows), SAMPLE)).round().astype(np.int64)]
+    affordable = SAMPLE_WORDS * len(rows) // max(int(features.lengths[rows].sum()), 1)
+    count = min(len(rows), SAMPLE, max(affordable, LEAST_SAMPLE))
+    return rows[np.linspace(0, len(rows) - 1, count).round().astype(np.int64)]
 
 
 def _silence(ignored: list[tuple[str, int]], weights: Weights, features: Features) -> None:
