@@ -1,5 +1,6 @@
 """Keep the model in step with the project: answer first with what is quick, and improve in the background."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -23,6 +24,7 @@ from lvm_gui.workspace import Workspace
 PAUSE_AFTER_CODING_MS = 2500
 _PAUSE_AFTER_DEFINING_MS = 30
 _LOOK_MS = 200
+_REST_SECONDS = 0.05
 _SCREENFUL = 25
 TRAIN, PREPARE, _READ_ON = "train", "prepare encoder", "preview more"
 
@@ -197,13 +199,24 @@ class Training(QObject):
                 start_download(workspace.tasks, plan.missing, finish, key=PREPARE, failed=failed)
             elif encoder := plan.unread:
                 workspace.tasks.start(
-                    lambda progress: choosing.encode(encoder, units.texts, progress),
+                    lambda progress: choosing.encode(encoder, units.texts, self._giving_way(progress)),
                     lambda _: finish(),
                     title="Reading your documents",
                     key=PREPARE,
                     failed=failed,
                 )
         return workspace.tasks.is_running(PREPARE)
+
+    def _giving_way(self, progress: Progress) -> Progress:
+        """Encoding takes every core, so it rests while the user waits for an answer."""
+
+        def report(share: float, message: str) -> None:
+            progress(share, message)
+            while any(map(self._workspace.tasks.is_running, (TRAIN, _READ_ON))):
+                time.sleep(_REST_SECONDS)
+                progress(share)
+
+        return Progress(report)
 
     def _read_on(self) -> None:
         """While there is only a preview, it follows the reader."""

@@ -20,7 +20,7 @@ from lvm_gui.dialogs.codebook.tree import swatch
 from lvm_gui.widgets.basics import button, column, label, row, say, tooltip
 from lvm_gui.workspace import Workspace
 
-TYPING_PAUSE_MS = 350
+TYPING_PAUSE_MS = 250
 _ONE_OF = "Of the categories in one set, a text gets at most one. Select several to put them all in it."
 
 
