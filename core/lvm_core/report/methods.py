@@ -53,7 +53,7 @@ def methods_paragraph(
 
 
 def data_hash(corpus: Corpus) -> str:
-    """Of the units, documents, variables and categories, and the hand codes or else a model's."""
+    """Of the units, documents, variables and categories, and every coder's codes on those units."""
     digest = hashlib.sha256()
 
     def add(*values: object) -> None:
@@ -65,7 +65,7 @@ def data_hash(corpus: Corpus) -> str:
     add([category.name for category in corpus.categories], sorted(corpus.picked))
     for name in sorted(corpus.variables):
         add(name, list(corpus.variables[name]))
-    for coder in sorted(corpus.truth_coders() or corpus.codings):
+    for coder in sorted(corpus.codings):
         add(coder)
         for layer in corpus.codings[coder].blind, corpus.codings[coder].informed:
             digest.update(layer.tobytes())
