@@ -57,6 +57,14 @@ class World(NamedTuple):
     """The rows of each."""
     splits: list
 
+    def only(self, category):
+        column = [self.names.index(category)]
+        splits = [
+            Split(own.coded, own.probabilities[:, column], own.predicted[:, column]) for own in self.splits
+        ]
+        second = None if self.second is None else self.second[:, column]
+        return self._replace(names=[category], truth=self.truth[:, column], second=second, splits=splits)
+
     def draw(self, documents, generator, count):
         """The rows of so many of these documents, and a new number for each one's document."""
         drawn = [self.documents[document] for document in generator.choice(documents, count)]
@@ -230,14 +238,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=SHARED_DATA)
     parser.add_argument("--cache", type=Path, help="A folder that keeps the models' probabilities.")
-    parser.add_argument("--studies", type=int, default=500)
+    parser.add_argument("--studies", type=int, default=300)
     parser.add_argument("--only", choices=["accuracy", "shares", "scores"])
+    parser.add_argument("--category", help="This one alone, for a closer look.")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     worlds = {
         name: world_of(options.data / name / "coding.csv", coder, options.cache)
         for name, coder in CORPORA.items()
     }
+    if category := options.category:
+        worlds = {name: world.only(category) for name, world in worlds.items() if category in world.names}
     errors = dict(line for name, world in worlds.items() for line in accuracy(name, world))
     errors["Mean"] = np.mean(list(errors.values()), axis=0)
     rows = [[Cell(name), *(number_cell(x, form=".2%") for x in own)] for name, own in errors.items()]

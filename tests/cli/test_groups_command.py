@@ -62,6 +62,7 @@ def test_two_variables_cross_however_they_are_given(groups, lvm, tmp_path):
     found = groups(corpus, "--by", "party,half")
     assert found == groups(corpus, "--by", "Party", "--by", "half")
     assert len(found["categories"]["wealth"]["groups"]) == 6
+    assert "3 groups had no hand code" in " ".join(found["notes"])
     assert "party 0 · coded" in lvm("groups", tmp_path / "coded.csv", "--by", "party,half")[1]
 
 

@@ -90,7 +90,8 @@ class Resamples:
         """The percentile interval, widened to Student's for as many groups as the statistic really rests on.
 
         `trials` are the resampled counts behind it: all units by default. A `proportion` of those gets
-        Wilson's interval at least, since resampling cannot bring up a kind of error that no group had.
+        Wilson's interval at least, and a difference room for one more of them, since resampling cannot bring
+        up a kind of error that no group had.
         """
         value, draws = np.asarray(statistic[0]), np.sort(statistic[1:], axis=0)
         if not self.enough:
@@ -102,12 +103,13 @@ class Resamples:
         # Resamples that all agree show only that no document has varied yet, not that none will.
         usable = (defined[0] >= (1 - MAX_UNDEFINED) * RESAMPLES) & (high > low) & np.isfinite(value)
 
+        one_more = 0 if trials is None else 1 / trials[0]
         trials = self.sums(np.ones(len(self.rows))) if trials is None else trials
         # Kish's effective number: the more unevenly the groups hold the trials, the more their sum varies.
         groups = np.fmax(1 / (1 / self._weights.shape[1] + trials[1:].var(axis=0) / trials[0] ** 2), 3)
         variance = np.where(finite, (draws - value) ** 2, 0).sum(axis=0) / defined[0] * groups / (groups - 1)
         quantile = student(groups - 1)
-        below = above = quantile * np.sqrt(variance)
+        below = above = quantile * np.sqrt(variance) + one_more
         if proportion:
             share = value.clip(0, 1)
             spread, length = share * (1 - share), trials[0] / groups

@@ -103,7 +103,7 @@ def render_report(
         "model": model,
         "scores": model and sections.score_parts(model),
         "overall": overall,
-        "basis": overall and group_tables.basis_of(project, overall),
+        "basis": [*dict.fromkeys(note for own in groupings for note in group_tables.basis_of(project, own))],
         "audited": any(own.audited.any() for own in groupings),
         "comparisons": [
             shares.comparison(own if with_text else shares.without_text(own, corpus)) for own in groupings

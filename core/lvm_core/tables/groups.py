@@ -138,6 +138,12 @@ def basis_of(project: Project, groups: Groups) -> list[str]:
             f"{where}, shares come from the model's probabilities, calibrated on the blind hand codes. "
             f"That assumes that coded and uncoded {unit}s are alike."
         )
+        unchecked = (groups.calibrated & (groups.hand_coded == 0)).any(axis=1)
+        if count := int(unchecked.sum()):
+            notes.append(
+                f"By {' and '.join(groups.variables)}, {counted(count, 'group')} had no hand code to test "
+                "that on, so differences may be understated. Code some of every group, or audit."
+            )
     if (groups.rough & (groups.by_model > 0)).any() and not groups.calibrated.any():
         notes.append("Where nobody has coded, shares come from the model's unchecked suggestions.")
     if not groups.by_model.any():
