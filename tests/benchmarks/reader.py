@@ -4,6 +4,7 @@
 `python -m tests.benchmarks.reader memory TABLE [MODEL]`: resident memory over 200 retrainings. Linux only.
 """
 
+import ctypes
 import os
 import random
 import statistics
@@ -22,6 +23,11 @@ from lvm_core.study.study import Study
 from tests.benchmarks.speed.window import Driver
 
 SHAPES = {"documents of 200": 200, "one document": 10**9, "short answers": 1}
+FIELDS = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
+
+
+class Mallinfo(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_size_t) for name in FIELDS.split()]
 
 
 def made_up(folder, sentences, per_document):
@@ -57,7 +63,9 @@ def keys(driver, folder):
 def memory(driver, _folder, table, model="lvm"):
     workspace, view = driver.workspace, driver.window.reader.view
     project = Project(read_corpus([Path(table)]).corpus)
-    workspace.open(Study.new(replace(project, settings=replace(project.settings, name=model))))
+    workspace.open(
+        Study.new(replace(project, settings=replace(project.settings, name=model), model_chosen=True))
+    )
     workspace.set_coding("Kim", blind=False)
     for number in range(1, 201):
         workspace.show_in_document(number * 7)
@@ -66,8 +74,19 @@ def memory(driver, _folder, table, model="lvm"):
         driver.until("train", driver.request("train"), lambda old=earlier: workspace.run is not old)
         driver.until("rest", lambda: None)
         if number in (1, 10, 50, 100, 150, 200):
-            pages = int(Path("/proc/self/statm").read_text().split()[1])
-            print(f"after {number}: {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB", flush=True)
+            resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+            print(
+                f"after {number}: {resident / 1e6:.0f} MB resident, {allocated() / 1e6:.1f} MB in use",
+                flush=True,
+            )
+
+
+def allocated():
+    """Resident memory also holds what glibc has been given back and keeps for later."""
+    mallinfo = ctypes.CDLL("libc.so.6").mallinfo2
+    mallinfo.restype = Mallinfo
+    found = mallinfo()
+    return found.uordblks + found.hblkhd
 
 
 if __name__ == "__main__":

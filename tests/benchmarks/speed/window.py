@@ -114,7 +114,7 @@ def study(table):
     driver.repeatedly("keystroke in Try a sentence", typing)
     driver.repeatedly("switch document", [partial(workspace.show_document, number) for number in range(1, 9)])
     driver.once(
-        "list every sentence", lambda: workspace.show_sentences("All", np.arange(len(workspace.corpus)), 0)
+        "list every sentence", lambda: workspace.show_units("All", np.arange(len(workspace.corpus)), 0)
     )
     driver.repeatedly(
         "filter sentences", [partial(reader.filters.text.insert, letter) for letter in "country"]
