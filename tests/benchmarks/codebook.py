@@ -1,6 +1,6 @@
 """How well does a model do from the codebook alone, and as codes are added?
 
-python -m tests.benchmarks.codebook [curves] [misleading] [shares] [--model NAME] [--encoder NAME]
+python -m tests.benchmarks.codebook [curves] [misleading] [--model NAME] [--encoder NAME]
 
 Documents are numbered in order of appearance, and those whose number modulo 5 is 0 or 1 are the test (of
 ValueEval, the validation part). Of the others, some random units are coded, and the rest are given uncoded.
@@ -87,26 +87,19 @@ def curves(tasks, settings, sizes):
 
 
 def misleading(tasks, settings, _sizes):
-    """Every category gets the next one's name and definition, or only the first gets the second's."""
-    print_line("250 codes", "Right definitions", "One misleading", "All misleading", "None")
+    """Every category gets the next one's definition, and then its name as well."""
+    print_line("250 codes", "Names alone", "Wrong definitions", "Neither", "Both wrong")
     for name, task in tasks.items():
-        right = task.categories
-        one = replace(right[0], definition=right[1].definition), *right[1:]
-        blank = codebook_of(map(str, range(len(right))))
-        variants = right, one, right[1:] + right[:1], blank
+        right, wrong = task.categories, task.categories[1:] + task.categories[:1]
+        defined = tuple(
+            replace(own, definition=other.definition) for own, other in zip(right, wrong, strict=True)
+        )
+        variants = codebook_of(task.names), defined, codebook_of(map(str, range(len(right)))), wrong
         print_line(name, *(replace(task, categories=each).macro_f1(settings, 250) for each in variants))
 
 
-def shares(tasks, settings, _sizes):
-    """Above 0, some category went to more than three times its true share plus 10 points."""
-    print_line("25 codes", "Largest excess")
-    for name, task in tasks.items():
-        limits = 3 * task.test[task.names].mean().to_numpy() + 0.1
-        print_line(name, max((given.mean(axis=0) - limits).max() for given in task.predictions(settings, 25)))
-
-
 def main():
-    tables = {table.__name__: table for table in (curves, misleading, shares)}
+    tables = {table.__name__: table for table in (curves, misleading)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", help=", ".join(tables))
     parser.add_argument("--model", default="lvm-context")

@@ -11,7 +11,7 @@ from lvm_core.corpus.pieces import Pieces
 from lvm_core.formats.model_file import model_from_bytes, model_to_bytes
 from lvm_core.models.catalogue import make_trainer
 from lvm_core.models.context.thresholds import within_evidence
-from lvm_core.models.context.trust import trust_in
+from lvm_core.models.context.trust import support, trust_in, weights_by_trust
 from lvm_core.models.model import TrainingSet
 from lvm_core.models.settings import ModelSettings
 from tests.encoder.real import require_encoder
@@ -131,7 +131,12 @@ def test_a_definition_is_set_aside_only_where_its_examples_rank_at_random():
     random = np.random.default_rng(0)
     probabilities = random.random((1000, 4))
     given = np.column_stack([probabilities[:, :2] > 0.97, random.random(1000) < 0.03, np.zeros(1000, bool)])
-    assert trust_in(probabilities, given).tolist() == [1, 1, 0, 1]
+    assert trust_in(support(probabilities, given)).tolist() == [1, 1, 0, 1]
+
+
+def test_the_name_takes_the_place_of_a_misleading_definition():
+    trusts = weights_by_trust(np.array([20.0, -9, -9]), np.array([15.0, 15, -9]))
+    assert np.array(trusts).tolist() == [[1, 0, 0], [0, 1, 0]]
 
 
 def test_picked_examples_leave_the_share_where_the_definition_put_it():

@@ -87,6 +87,9 @@ class Problem:
         ]
         return np.hstack(parts)
 
+    def before_codes(self, rows: Ints) -> Floats:
+        return self.probabilities(self.weights_at(self.origin()), rows)
+
     def fit_shared(self) -> Floats:
         """The bias and the gains that suit all categories at once, from which each then departs."""
         columns = np.flatnonzero(self.evidence.read.any(axis=0))

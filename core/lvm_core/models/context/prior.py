@@ -1,5 +1,6 @@
 """The weights that a codebook alone gives, at the usual level of the user's own text."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,14 +45,16 @@ class Prior(NamedTuple):
         """Whether the codebook says anything of the category."""
         return np.count_nonzero(np.hstack([self.alone, self.in_sentence]), axis=1) > 0
 
-    def weakened(self, trust: Floats, features: Features) -> "Prior":
-        """At a trust of 0, it knows only the base rate."""
-        kept = Prior._make((field.T * trust).T.astype(np.float32) for field in self)
-        rest = (1 - trust) * (np.log(BASE_RATE) - features.usual_log_length)
-        return kept._replace(bias=kept.bias + rest.astype(np.float32))
-
     def part(self, columns: Ints) -> "Prior":
         return Prior._make(field[columns] for field in self)
+
+
+def blended(priors: Sequence[Prior], weights: Sequence[Floats], features: Features) -> Prior:
+    """Each has a weight for each category. What those leave of 1 goes to knowing only the base rate."""
+    shares = np.array(weights) * [prior.described for prior in priors]
+    fields = [np.einsum("pk,pk...->k...", shares, np.array(own)) for own in zip(*priors, strict=True)]
+    fields[0] += (1 - shares.sum(axis=0)) * (np.log(BASE_RATE) - features.usual_log_length)
+    return Prior._make(field.astype(np.float32) for field in fields)
 
 
 def prior_of(directions: dict[str, Floats], categories: Codebook, features: Features, sample: Ints) -> Prior:
@@ -81,7 +84,7 @@ def prior_of(directions: dict[str, Floats], categories: Codebook, features: Feat
         cut += np.take_along_axis(moved, ranks, axis=0)[0]
     bias = np.log(-np.log1p(-CUT_PROBABILITY)) - cut - word_level - gist_level
     prior = Prior(bias, alone, in_sentence, gist, word_level + WORD_PIVOT, gist_level + GIST_PIVOT)
-    return prior.weakened(prior.described.astype(np.float32), features)
+    return blended([prior], [np.ones(len(bias))], features)
 
 
 def _scaled_words(

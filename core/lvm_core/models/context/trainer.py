@@ -1,23 +1,24 @@
 """Fit the context model to any part of some texts that were encoded once."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lvm_core.arrays import MISSING, YES, Floats, Ints
-from lvm_core.encoder.encoder import load_encoder
+from lvm_core.corpus.codebook import Codebook
+from lvm_core.encoder.encoder import Encoder, load_encoder
 from lvm_core.models.context.coordinates import Coordinates
 from lvm_core.models.context.definitions import directions_of
-from lvm_core.models.context.evidence import evidence_of
+from lvm_core.models.context.evidence import Evidence, evidence_of
 from lvm_core.models.context.features import Features
 from lvm_core.models.context.learning import Problem, learn
-from lvm_core.models.context.prior import Prior, prior_of
+from lvm_core.models.context.prior import Prior, blended, prior_of
 from lvm_core.models.context.reading import read, stemmer_for
 from lvm_core.models.context.scorer import ContextScorer
 from lvm_core.models.context.threads import one_blas_thread
 from lvm_core.models.context.thresholds import expected_thresholds, within_evidence
-from lvm_core.models.context.trust import trust_in
+from lvm_core.models.context.trust import support, weights_by_trust
 from lvm_core.models.context.usual import usual_terms
 from lvm_core.models.context.vocabulary import KnownWords, signs_of
 from lvm_core.models.context.weights import VectorWeights, Weights
@@ -46,32 +47,16 @@ class ContextTrainer:
     def fit(self, training: TrainingSet, progress: Progress = SILENT) -> Model:
         progress(0, "Learning from the word vectors")
         features = Features(self.reading, training.rows, training.coded)
-        evidence, sample, ignored = (
-            evidence_of(features, training),
-            _sample(features, training),
-            self._ignored(training),
-        )
-        directions = directions_of(training.categories, features, self.settings, self.encoder)
+        sample, ignored = _sample(features, training), self._ignored(training)
+        fit = _Fit(self.settings, self.encoder, training, features, evidence_of(features, training), sample)
         travels = features.has_word_network and training.coded.sum() >= UNITS_FOR_FOREIGN
-        own = progress.between(0.1, 0.55 if travels else 0.95)
-
-        prior = prior_of(directions, training.categories, features, sample)
-        problem = Problem(features, Coordinates(features), evidence, prior)
-        weights, before = _learned(problem, training, sample, own)
+        problem, before, weights = fit.learn((), progress.between(0.1, 0.55 if travels else 0.95))
         _silence(ignored, weights, features)
-        unchecked = prior.described & training.mostly_picked & (training.fair_codes == MISSING).all(axis=0)
-        passages, _ = evidence.count_passages(features)
-        after = problem.probabilities(weights, sample)
-        thresholds = expected_thresholds(before, after, passages, unchecked)
-        thresholds = within_evidence(thresholds, after, training.codes[sample], training.fair_codes)
-        prior.bias[~training.learnable | ~prior.described] = -np.inf
-
-        foreign = None
+        thresholds = fit.thresholds(problem, before, weights)
+        defined, foreign = _vector_weights(problem.prior), None
+        defined.bias[~training.learnable | ~problem.prior.described] = -np.inf
         if travels:
-            directions["alone"][:] = 0
-            portable = prior_of(directions, training.categories, features, sample)
-            problem = Problem(features, Coordinates(features, BOUND_TO_LANGUAGE), evidence, portable)
-            foreign = _vector_weights(_learned(problem, training, sample, progress.between(0.55, 0.95))[0])
+            foreign = _vector_weights(fit.learn(BOUND_TO_LANGUAGE, progress.between(0.55, 0.95))[-1])
 
         halved = _vector_weights(weights)._asdict()
         weights = weights._replace(stem=_rounded(weights.stem), pair=_rounded(weights.pair), **halved)
@@ -84,7 +69,7 @@ class ContextTrainer:
             usual._replace(stem=_rounded(usual.stem)),
             features.usual_log_length,
             ignored,
-            _vector_weights(prior),
+            defined,
             [category.examples for category in training.categories],
             foreign,
         )
@@ -96,18 +81,49 @@ class ContextTrainer:
         return [(stem(word), columns[id_]) for id_, word in self.settings.ignored if id_ in columns]
 
 
-def _learned(
-    problem: Problem, training: TrainingSet, sample: Ints, progress: Progress
-) -> tuple[Weights, Floats]:
-    """The weights, and the sample's probabilities before any code."""
-    before, given = problem.probabilities(problem.weights_at(problem.origin()), sample), training.codes == YES
-    described = problem.prior.described
-    trust = trust_in(before, given[sample] & described) * described
-    fading = 1 + (given[~training.picked].sum(axis=0) / FADING_CODES) ** 2
-    prior = problem.prior.weakened(trust / fading, problem.features)
-    weights = learn(replace(problem, prior=prior), training.categories, progress)
-    weights.bias[~training.learnable | ~(prior.described | given.any(axis=0))] = -np.inf
-    return weights, before
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    settings: ModelSettings
+    encoder: Encoder
+    training: TrainingSet
+    features: Features
+    evidence: Evidence
+    sample: Ints
+
+    def learn(self, frozen: Collection[str], progress: Progress) -> tuple[Problem, Floats, Weights]:
+        """The problem with the codebook's prior, the sample's probabilities under that, and the weights."""
+        training, categories, given = self.training, self.training.categories, self.training.codes == YES
+        coordinates = Coordinates(self.features, frozen)
+        problem = Problem(self.features, coordinates, self.evidence, self._prior(categories, frozen))
+        before = problem.before_codes(self.sample)
+        by_name, named = problem.prior, before
+        names = tuple(replace(category, definition="", examples=()) for category in categories)
+        if given.any() and names != categories:
+            by_name = self._prior(names, frozen)
+            named = replace(problem, prior=by_name).before_codes(self.sample)
+        trusts = weights_by_trust(
+            support(before, given[self.sample] & problem.prior.described),
+            support(named, given[self.sample] & by_name.described),
+        )
+        fading = 1 + (given[~training.picked].sum(axis=0) / FADING_CODES) ** 2
+        prior = blended([problem.prior, by_name], [trust / fading for trust in trusts], self.features)
+        weights = learn(replace(problem, prior=prior), categories, progress)
+        weights.bias[~training.learnable | ~(prior.described | given.any(axis=0))] = -np.inf
+        return problem, before, weights
+
+    def thresholds(self, problem: Problem, before: Floats, weights: Weights) -> Floats:
+        training, after = self.training, problem.probabilities(weights, self.sample)
+        unchecked = (
+            problem.prior.described & training.mostly_picked & (training.fair_codes == MISSING).all(axis=0)
+        )
+        passages, _ = self.evidence.count_passages(self.features)
+        thresholds = expected_thresholds(before, after, passages, unchecked)
+        return within_evidence(thresholds, after, training.codes[self.sample], training.fair_codes)
+
+    def _prior(self, categories: Codebook, frozen: Collection[str]) -> Prior:
+        directions = directions_of(categories, self.features, self.settings, self.encoder)
+        directions = {term: own * (term not in frozen) for term, own in directions.items()}
+        return prior_of(directions, categories, self.features, self.sample)
 
 
 def _sample(features: Features, training: TrainingSet) -> Ints:
