@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lvm_core.analysis.search.narrowing import HasCode, HasValue, counts_by, meeting
+from lvm_core.analysis.search.narrowing import HasCode, InGroup, counts_by, meeting
 from lvm_core.analysis.search.words import search_words
 from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.errors import InputError
@@ -94,7 +94,7 @@ def test_narrowing_by_codes_and_variables():
 
     assert rows(HasCode(0)) == [0, 2, 3, 5]
     assert rows(HasCode(0, coder="B"), HasCode(0, False, "A")) == [1, 3, 5]
-    assert rows(HasCode(0), HasValue("party", "y"), HasValue("party", "z")) == [2, 5]
+    assert rows(HasCode(0), InGroup("party", "y"), InGroup("party", "z")) == [2, 5]
     assert counts_by(project.corpus, np.array([2, 3, 5])) == [("document 1", 2, 3), ("document 0", 1, 3)]
     assert counts_by(project.corpus, np.array([2, 5]), "party") == [("z", 2, 2), ("x", 0, 2), ("y", 0, 2)]
 

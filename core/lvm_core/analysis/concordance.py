@@ -7,7 +7,7 @@ import numpy as np
 
 from lvm_core.corpus.units import Units
 from lvm_core.progress import SILENT, Progress
-from lvm_core.text.words import find_words, normalise
+from lvm_core.text.words import EDITION, find_words, normalise
 
 _CHUNK = 1000
 
@@ -15,14 +15,14 @@ _CHUNK = 1000
 class Concordance:
     """The arrays have an entry for each running word, in the order of the rows. Offsets are into the unit."""
 
-    def __init__(self, units: Units, progress: Progress = SILENT) -> None:
-        self.row_count = len(units)
+    def __init__(self, units: Units, progress: Progress, edition: int) -> None:
+        self.edition = edition
         self.numbers: dict[str, int] = {}
         """Of each distinct word, in its plain spelling."""
         by_form: dict[str, int] = {}
         parts = [np.zeros((4, 0), np.int32)]
         for chunk in progress.chunks(len(units), _CHUNK, "Reading the words"):
-            found = find_words(units.texts[chunk])
+            found = find_words(units.texts[chunk], edition)
             for form in dict.fromkeys(found.forms):
                 if form not in by_form:
                     by_form[form] = self.numbers.setdefault(normalise(form), len(self.numbers))
@@ -34,13 +34,14 @@ class Concordance:
         self.spellings = list(self.numbers)
 
 
-_known: WeakKeyDictionary[Units, Concordance] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Units, dict[int, Concordance]] = WeakKeyDictionary()
 _building = threading.Lock()
 
 
-def concordance_of(units: Units, progress: Progress = SILENT) -> Concordance:
+def concordance_of(units: Units, progress: Progress = SILENT, edition: int = EDITION) -> Concordance:
     """Built once for these units, which takes about a second for 100,000 sentences."""
     with _building:
-        if units not in _known:
-            _known[units] = Concordance(units, progress)
-        return _known[units]
+        known = _known.setdefault(units, {})
+        if edition not in known:
+            known[edition] = Concordance(units, progress, edition)
+        return known[edition]

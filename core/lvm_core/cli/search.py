@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lvm_core.analysis.search.meaning import USUAL_COUNT, search_meaning
+from lvm_core.analysis.search.meaning import USUAL_COUNT, encoder_for, search_meaning
 from lvm_core.analysis.search.query import parse
 from lvm_core.analysis.search.words import search_words
 from lvm_core.arrays import Ints
@@ -18,8 +18,6 @@ from lvm_core.exporting.coded_table import write_coded_table
 from lvm_core.formats.files import check_output
 from lvm_core.formats.tabular.writing import TABLE_OUTPUTS
 from lvm_core.importing.options import ImportOptions
-from lvm_core.models.catalogue import MOST_ACCURATE, for_language
-from lvm_core.models.settings import ModelSettings
 from lvm_core.wording import counted
 
 
@@ -44,7 +42,7 @@ def search(
         parse(query)
     corpus = read_inputs(inputs, reading)
     if similar:
-        encoder = for_language(ModelSettings(MOST_ACCURATE, encoder=encoder), corpus.language).encoder
+        encoder = encoder_for(corpus, encoder)
         ensure_encoder(encoder)
         with progress_bar("Searching") as progress:
             rows, similarities = search_meaning(corpus.units, query, encoder, top, progress=progress)

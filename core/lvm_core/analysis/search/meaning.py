@@ -7,10 +7,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from lvm_core.arrays import Floats, Ints, Mask
+from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.units import Units
 from lvm_core.encoder.cache import unstored
 from lvm_core.encoder.encoder import load_encoder
 from lvm_core.errors import InputError
+from lvm_core.models.catalogue import MOST_ACCURATE, for_language
+from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import SILENT, Progress
 
 USUAL_COUNT = 100
@@ -24,6 +27,12 @@ class Similar(NamedTuple):
     """The best first."""
     similarities: Floats
     """Cosines."""
+
+
+def encoder_for(corpus: Corpus, chosen: str) -> str:
+    """The one that a model of this corpus would use, so that each finds the other's vectors in the cache."""
+    settings = ModelSettings(MOST_ACCURATE, encoder=chosen)
+    return for_language(settings, corpus.language, corpus.units.texts).encoder
 
 
 def search_meaning(

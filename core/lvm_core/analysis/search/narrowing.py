@@ -1,13 +1,13 @@
-"""Narrow a list of units by codes and variables, and count it by document or group."""
+"""Narrow a list of units by codes, variables and documents, and count it by document or group."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, YES, Codes, Ints, Mask
-from lvm_core.corpus.coding import overlay
+from lvm_core.analysis.variables import groups_of
+from lvm_core.arrays import YES, Codes, Ints, Mask
+from lvm_core.corpus.coding import overlay, widened
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.study.project import Project
 from lvm_core.study.results import Results
@@ -22,32 +22,40 @@ class HasCode(NamedTuple):
     """A coder, the model by `Results.coder`, or None for the final codes."""
 
 
-class HasValue(NamedTuple):
-    variable: str
-    value: str
+class InGroup(NamedTuple):
+    variable: str | None
+    """None groups by document."""
+    group: str
 
 
-Condition = HasCode | HasValue
+Condition = HasCode | InGroup
 
 
 def final_codes(project: Project, results: Results | None) -> Codes:
-    """The hand codes where there are any, and the model's elsewhere."""
+    """The hand codes where there are any, and the model's elsewhere, in the results' categories."""
     by_hand = project.corpus.training_codes(project.truth_coder)
-    return overlay(by_hand, results.predicted[:, : by_hand.shape[1]]) if results else by_hand
+    return overlay(widened(by_hand, len(results.categories)), results.predicted) if results else by_hand
+
+
+def grouped(corpus: Corpus, variable: str | None) -> tuple[list[str], Ints]:
+    """The names of a variable's groups, or of the documents, and each row's."""
+    if variable is None:
+        return [document.name for document in corpus.units.documents], corpus.units.document_of
+    return groups_of(corpus.variables[variable])
 
 
 def meeting(conditions: Sequence[Condition], project: Project, results: Results | None) -> Mask:
-    """By row. Every condition must hold, except that values of one variable are alternatives."""
+    """By row. Every condition must hold, except that groups of one variable are alternatives."""
     corpus = project.corpus
-    found, wanted = np.ones(len(corpus), bool), dict[str, set[str]]()
+    found, wanted = np.ones(len(corpus), bool), dict[str | None, set[str]]()
     for condition in conditions:
-        if isinstance(condition, HasValue):
-            wanted.setdefault(condition.variable, set()).add(condition.value)
+        if isinstance(condition, InGroup):
+            wanted.setdefault(condition.variable, set()).add(condition.group)
         else:
-            codes = _codes_by(condition.coder, project, results)
-            found &= (codes[:, corpus.column_of(condition.category)] == YES) == condition.present
-    for name, values in wanted.items():
-        found &= np.frombuffer(bytes(map(values.__contains__, corpus.variables[name])), bool)
+            found &= _given(condition, project, results) == condition.present
+    for variable, groups in wanted.items():
+        names, group_of = grouped(corpus, variable)
+        found &= np.array([name in groups for name in names], bool)[group_of]
     return found
 
 
@@ -58,23 +66,19 @@ class Count(NamedTuple):
 
 
 def counts_by(corpus: Corpus, rows: Ints, variable: str | None = None) -> list[Count]:
-    """By a variable's values, or by document: the groups with most hits first, and those with none too."""
-    if variable is None:
-        units = corpus.units
-        hits = np.bincount(units.document_of[rows], minlength=len(units.documents)).tolist()
-        counts = [*map(Count, (d.name for d in units.documents), hits, np.diff(units.bounds).tolist())]
-    else:
-        values = corpus.variables[variable]
-        found = Counter(values[row] for row in rows.tolist())
-        counts = [Count(value, found[value], size) for value, size in Counter(values).items()]
-    return sorted(counts, key=lambda count: -count.hits)
+    """By a variable's groups, or by document: those with most hits first, and those with none too."""
+    names, group_of = grouped(corpus, variable)
+    hits, sizes = (np.bincount(own, minlength=len(names)).tolist() for own in (group_of[rows], group_of))
+    return sorted(map(Count, names, hits, sizes), key=lambda count: -count.hits)
 
 
-def _codes_by(coder: str | None, project: Project, results: Results | None) -> Codes:
-    corpus = project.corpus
+def _given(condition: HasCode, project: Project, results: Results | None) -> Mask:
+    corpus, coder = project.corpus, condition.coder
+    column = [category.id for category in (results or corpus).categories].index(condition.category)
     if coder is None:
-        return final_codes(project, results)
+        return final_codes(project, results)[:, column] == YES
     if results and coder == results.coder:
-        return results.predicted
-    coding = corpus.codings.get(coder)
-    return coding.latest if coding else np.full((len(corpus), len(corpus.categories)), MISSING, np.int8)
+        return results.predicted[:, column] == YES
+    if coder in corpus.codings and column < len(corpus.categories):
+        return corpus.codings[coder].latest[:, column] == YES
+    return np.zeros(len(corpus), bool)

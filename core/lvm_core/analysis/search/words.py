@@ -19,13 +19,17 @@ _STAR = "\N{LATIN LETTER INVERTED GLOTTAL STOP}"
 
 class Hits(NamedTuple):
     rows: Ints
-    """In the corpus's order."""
-    lit: Ints
+    """In the corpus's order, or from a search by meaning the best first."""
+    lit: Ints = np.zeros((3, 0), np.int32)
     """Shape (3, occurrences): the row, start and end of the words that were asked for, sorted."""
 
     def spans_in(self, row: int) -> list[Span]:
-        first, last = self.lit[0].searchsorted([row, row + 1])
+        first, last = self.lit[0].searchsorted(np.array([row, row + 1], self.lit.dtype))
         return list(zip(*self.lit[1:, first:last].tolist(), strict=True))
+
+    def among(self, rows: Ints) -> "Hits":
+        """Those that are in a list, in its order."""
+        return Hits(rows[np.isin(rows, self.rows)], self.lit[:, np.isin(self.lit[0], rows)])
 
 
 def search_words(units: Units, query: str, progress: Progress = SILENT) -> Hits:
