@@ -1,0 +1,1 @@
+"""Search, narrowing a list, and the map of the corpus."""
