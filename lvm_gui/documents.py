@@ -12,8 +12,9 @@ from lvm_core.analysis.overview import Overview, find_documents, overview_of
 from lvm_core.arrays import Ints
 from lvm_core.corpus.corpus import Unit
 from lvm_core.wording import counted
+from lvm_gui.search.box import SearchBox
 from lvm_gui.theme import theme
-from lvm_gui.widgets.basics import Choice, column, label, row, search_box, tooltip, with_role
+from lvm_gui.widgets.basics import Choice, column, label, row, tooltip, with_role
 from lvm_gui.widgets.cells import Index
 from lvm_gui.wording import short_name
 from lvm_gui.workspace import SETTLE_MS, Workspace
@@ -28,7 +29,7 @@ class Documents(QWidget):
         super().__init__()
         self._workspace = workspace
         self._blind = self._marking = False
-        self.search = search_box("Search names and text", self._find)
+        self.search = SearchBox(workspace)
         self.order = Choice(self._find, _ORDERS)
         self.order.setAccessibleName("Order of the documents")
         self.order.setMinimumContentsLength(9)
@@ -47,12 +48,12 @@ class Documents(QWidget):
         self.view.horizontalHeader().hide()
         self.view.verticalHeader().hide()
         top = column(
-            row(self._count, None, self.order, spacing=4), self.search, margins=(10, 8, 10, 2), spacing=6
+            self.search, row(self._count, None, self.order, spacing=4), margins=(10, 8, 10, 2), spacing=6
         )
         self.setLayout(column(top, self.view, spacing=4))
         self.view.selectionModel().currentChanged.connect(self._open)
         self.view.clicked.connect(self._open)
-        workspace.opened.connect(self.search.clear)
+        self.search.changed.connect(self._find)
         self._pause = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._pause.timeout.connect(self._summarise)
         workspace.changed.connect(self._follow_change)
@@ -94,10 +95,10 @@ class Documents(QWidget):
         if entries.units is workspace.corpus.units and self._blind == workspace.blind:
             self._pause.start()
             return
-        workspace.tasks.cancel(self.search)
+        workspace.tasks.cancel(self.order)
         entries.units, entries.overview, self._blind = workspace.corpus.units, None, workspace.blind
         entries.unit_name = workspace.corpus.unit_name
-        self._show(np.arange(len(entries.units.documents)))
+        self._show((np.arange(len(entries.units.documents)), None))
         self._summarise()
 
     def _summarise(self) -> None:
@@ -119,19 +120,19 @@ class Documents(QWidget):
 
     def _find(self) -> None:
         if overview := self.entries.overview:
-            text, order = self.search.text(), self.order.value
+            found, order = self.search.found, self.order.value
             self._workspace.tasks.start(
-                lambda _: find_documents(overview, text, order),
+                lambda _: find_documents(overview, found, order),
                 self._show,
-                key=self.search,
+                key=self.order,
                 owner=self,
             )
 
-    def _show(self, order: Ints) -> None:
+    def _show(self, found: tuple[Ints, Ints | None]) -> None:
         self.entries.beginResetModel()
-        self.entries.order = order
+        self.entries.order, self.entries.hits = found
         self.entries.endResetModel()
-        self._count.setText(counted(len(order), "document"))
+        self._count.setText(counted(len(self.entries.order), "document"))
         self._mark_current()
 
     def _mark_current(self) -> None:
@@ -151,7 +152,9 @@ class Documents(QWidget):
         if index.isValid() and not self._marking:
             document = int(self.entries.order[index.row()])
             if document != workspace.document or workspace.listing:
-                workspace.show_document(document)
+                hits = self.search.found[0] if self.search.found else np.zeros(0, np.int64)
+                own = hits[workspace.corpus.units.document_of[hits] == document]
+                workspace.show_document(document, int(own.min()) if len(own) else None)
 
 
 class _Entries(QAbstractListModel):
@@ -159,6 +162,8 @@ class _Entries(QAbstractListModel):
         super().__init__()
         self.units, self.unit_name = workspace.corpus.units, workspace.corpus.unit_name
         self.order: Ints = np.zeros(0, np.int64)
+        self.hits: Ints | None = None
+        """By document, during a search."""
         self.overview: Overview | None = None
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -180,7 +185,8 @@ class _Entries(QAbstractListModel):
 def _size_of(entries: _Entries, document: int) -> str:
     if entries.units.unit == Unit.DOCUMENT:
         return counted(len(entries.units.documents[document].text), "character")
-    return counted(len(entries.units.rows_of(document)), entries.unit_name)
+    hits = "" if entries.hits is None else f"{entries.hits[document]:,} of "
+    return hits + counted(len(entries.units.rows_of(document)), entries.unit_name)
 
 
 class _EntryPainter(QStyledItemDelegate):

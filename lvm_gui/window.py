@@ -11,6 +11,7 @@ from lvm_gui.documents import Documents
 from lvm_gui.loaded_models import LoadedModels
 from lvm_gui.preferences import preferences
 from lvm_gui.reader.reader import Reader
+from lvm_gui.search.centre import Centre
 from lvm_gui.side_panels import SidePanels
 from lvm_gui.status import ModelStatus, TaskStatus
 from lvm_gui.theme import ICONS, theme
@@ -35,6 +36,7 @@ class Window(QMainWindow):
         self.training, self.loaded = Training(workspace, self), LoadedModels(workspace, self)
         self.welcome, self.documents = Welcome(workspace), Documents(workspace)
         self.reader, self.side = Reader(workspace), SidePanels(workspace)
+        self.centre = Centre(workspace, self.reader)
         self._is_closing = False
         self._arrange()
         self.commands: dict[str, QAction] = {}
@@ -86,7 +88,7 @@ class Window(QMainWindow):
 
     def _arrange(self) -> None:
         self._columns = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for part in self.documents, self.reader, self.side:
+        for part in self.documents, self.centre, self.side:
             self._columns.addWidget(part)
         self._columns.setStretchFactor(1, 3)
         self._columns.setStretchFactor(2, 1)

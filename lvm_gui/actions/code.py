@@ -42,7 +42,7 @@ def sentence_menu(window: Window) -> QMenu:
     if not workspace.blind and workspace.row is not None and disputes_on(workspace.corpus, workspace.row):
         coding.offer_settlements(workspace, menu.addMenu("Settle the dispute"))
     add("code_by_name" if workspace.coder else "coding")
-    add("memo", "add_example", "quote")
+    add("memo", "add_example", "quote", "more_like_this")
     add("split", "join", "leave_out", "bring_back")
     add("copy", "picture", "page_picture")
     return menu

@@ -79,16 +79,19 @@ def _export_quotations(window: Window) -> None:
     """The list or the document in the reader, with no more than is on show there."""
     workspace, listing = window.workspace, window.workspace.listing
     corpus, results, shown = workspace.corpus, workspace.visible_results, workspace.visible_coders
-    rows = listing.rows if listing else corpus.units.rows_of(workspace.document)
+    rows = workspace.listed if listing else corpus.units.rows_of(workspace.document)
     title = listing.title if listing else corpus.units.documents[workspace.document].name
     category = workspace.categories[listing.column].id if listing and listing.column is not None else None
     codings = {coder: coding for coder, coding in corpus.codings.items() if coder in shown}
     corpus = replace(corpus, codings=codings, memos=workspace.visible_memos)
 
+    hits = workspace.hits
+
     def write(path: Path, progress: Progress) -> None:
         from lvm_core.analysis.quotations import export_quotations
 
-        export_quotations(path, corpus, rows, title, results, category, progress=progress)
+        lit = hits.among(rows).lit.T.tolist() if hits else []
+        export_quotations(path, corpus, rows, title, results, category, lit, progress)
 
     _export(window, "quotations", {".docx": "Word document", ".xlsx": TABLES[".xlsx"]}, write)
 

@@ -17,20 +17,17 @@ _PRESENTATION_SCALE = 1.4
 _ZOOM_STEP, _ZOOM_RANGE = 1.12, (0.7, 2.5)
 
 
-def _find_document(window: Window) -> None:
-    window.documents.show()
-    window.documents.search.setFocus()
-
-
 def _show_panel(title: str, window: Window) -> None:
     window.side.show_panel(title)
     window.side.tabBar().setFocus()
 
 
 def _go_back(window: Window) -> None:
-    if window.reader.let_go():
+    if not window.centre.shows_map and window.reader.let_go():
         return
-    if window.workspace.listing or not theme.enlarged:
+    if window.centre.shows_map or window.centre.from_map:
+        window.centre.switch()
+    elif window.workspace.listing or not theme.enlarged:
         window.reader.go_back()
     else:
         _switch_presentation(window)
@@ -73,7 +70,6 @@ def _appearance(choice: str, text: str) -> Action:
 MENU = Menu(
     "&View",
     [
-        Action("find", "&Find a document", _find_document, _Key.Find, has_sentences),
         Action("next_document", "&Next document", lambda w: w.documents.step(1), "Alt+Down", has_sentences),
         Action(
             "previous_document", "Pre&vious document", lambda w: w.documents.step(-1), "Alt+Up", has_sentences

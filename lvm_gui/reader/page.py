@@ -113,6 +113,8 @@ class Page:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if selected:
             self._draw_frame(painter, block, filled=words is None and block.first and block.last)
+        if hits := self._workspace.hits:
+            draw_hits(painter, block.marked, hits.spans_in(block.row))
         boxes = []
         if words and words.document == block.stretch.document:
             boxes = block.marked.boxes(words.start - block.unit_start, words.end - block.unit_start)
@@ -120,8 +122,6 @@ class Page:
         draw_highlights(painter, block.marked, self.highlights(block))
         painter.setOpacity(1)
         _draw_selection(painter, boxes)
-        if hits := self._workspace.hits:
-            draw_hits(painter, block.marked, hits.spans_in(block.row))
         if box := self.tick_box(block):
             draw_tick(painter, box, block.row in self._workspace.ticked)
         draw_underlines(painter, block.marked, block.underlines)

@@ -9,7 +9,6 @@ from lvm_core.arrays import Ints
 from lvm_gui.reader import coding
 from lvm_gui.reader.coding_bar import CodingBar
 from lvm_gui.reader.disputes import Disputes
-from lvm_gui.reader.filters import Filters
 from lvm_gui.reader.finder import Finder
 from lvm_gui.reader.flow import Flow, has_short_documents
 from lvm_gui.reader.heading import Heading
@@ -19,6 +18,7 @@ from lvm_gui.reader.questions import ANSWER_KEYS, QuestionBar, Questioner
 from lvm_gui.reader.review import Review
 from lvm_gui.reader.trial import Trial
 from lvm_gui.reader.unit_view import UnitView
+from lvm_gui.search.list_bar import ListBar
 from lvm_gui.widgets.basics import box, column, with_role
 from lvm_gui.workspace import Listing, Purpose, Workspace
 
@@ -35,22 +35,23 @@ class Reader(QFrame):
         self._last_listing: Listing | None = None
         self._blind = False
         self.view, self.trial = UnitView(workspace), Trial(workspace)
-        self.heading, self.filters = Heading(workspace, self.view, self.go_back), Filters(workspace)
         self.legend, self.finder = Legend(workspace), Finder(workspace)
+        self.heading = Heading(workspace, self.view, self.go_back)
+        self.list_bar = ListBar(workspace, self.finder.ask)
         self.coding_bar, self.question_bar = CodingBar(workspace), QuestionBar()
         self.review = Review(workspace, self)
         self._questioners: dict[Purpose, Questioner] = {
             Purpose.DISPUTES: Disputes(workspace, self.view),
             Purpose.REVIEW: self.review,
         }
-        top = box(column(self.heading, self.filters, self.legend, margins=(16, 8, 12, 5), spacing=4), "bar")
+        top = box(column(self.heading, self.list_bar, self.legend, margins=(16, 8, 12, 5), spacing=4), "bar")
         layout = column(
             top, self.view, self.finder, self.question_bar, self.coding_bar, self.trial, spacing=0
         )
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setMinimumWidth(460)
-        self.filters.narrowed.connect(self._show_narrowed)
+        self.list_bar.narrowed.connect(self._show_narrowed)
         self.finder.closed.connect(self.view.setFocus)
         self.view.typed.connect(self._follow_key)
         self.view.memo_chosen.connect(partial(edit_memo, self, workspace))
@@ -133,12 +134,12 @@ class Reader(QFrame):
 
     def _follow_view(self) -> None:
         workspace, listing = self._workspace, self._workspace.listing
-        workspace.tasks.cancel(self.filters)
+        workspace.tasks.cancel(self.list_bar)
         filtered = listing is not None and listing.purpose != Purpose.REVIEW
-        self.filters.setVisible(filtered)
+        self.list_bar.setVisible(filtered)
         self.legend.setVisible(filtered or listing is None)
         if listing and filtered:
-            self.filters.start(listing)
+            self.list_bar.start(listing)
         self._last_listing = listing or self._last_listing
         self.question_bar.ask(self._questioners.get(listing.purpose) if listing else None)
         self.view.show_flow(Flow(workspace.corpus.units, listing.rows) if listing else self._document_flow())
@@ -166,6 +167,9 @@ class Reader(QFrame):
 
     def _show_narrowed(self, rows: Ints) -> None:
         workspace = self._workspace
+        workspace.listed = rows
+        kept = workspace.row if workspace.row in rows and not self.list_bar.order.value else None
+        workspace.row, workspace.words = next(iter(rows[:1].tolist()), None) if kept is None else kept, None
         self.view.show_flow(Flow(workspace.corpus.units, rows))
-        workspace.select(int(rows[0]) if len(rows) else None, workspace.listing and workspace.listing.column)
+        workspace.select(workspace.row, workspace.listing and workspace.listing.column)
         self.heading.refresh()

@@ -122,41 +122,6 @@ def test_highlights_follow_typing(qtbot, window, load, settle):
     assert trial.verdict.text().startswith("No code")
 
 
-def test_a_listing_is_filtered_sorted_and_left_by_keyboard(qtbot, window, example, settle):
-    corpus, filters, view = example.corpus, window.reader.filters, window.reader.view
-    example.show_units("All", np.arange(len(corpus)), column=5)
-    settle()
-    qtbot.keyClicks(filters.text, "INVEST")
-    filters.group.setCurrentText("stance: against")
-    filters.order.setCurrentText("Most likely first")
-    settle()
-    expected = {
-        row
-        for row, text in enumerate(corpus.units.texts)
-        if "invest" in (text + corpus.units.documents[corpus.units.document_of[row]].name).lower()
-        and corpus.variables["stance"][row] == "against"
-    }
-    assert set(view.rows.tolist()) == expected != set()
-    assert (np.diff(example.results.probabilities[view.rows, 5]) <= 0).all()
-    qtbot.keyClick(view, Qt.Key.Key_Down)
-    row = int(view.rows[1])
-    qtbot.keyClick(view, Qt.Key.Key_Return)
-    assert (example.listing, example.row, example.document) == (None, row, corpus.units.document_of[row])
-
-
-def test_documents_are_searched_and_sorted(qtbot, window, example, settle):
-    documents = window.documents
-    documents.order.setCurrentText("By name")
-    qtbot.keyClicks(documents.search, "library")
-    settle()
-    found = [example.corpus.units.documents[number] for number in documents.entries.order]
-    assert found == sorted(
-        d for d in example.corpus.units.documents if "library" in (d.name + d.text).lower()
-    )
-    documents.step(1)
-    assert window.reader.heading.title.text() in [document.name for document in found]
-
-
 def test_a_passage_is_saved_as_a_picture(example, answer, tmp_path):
     for name in "passage.svg", "passage.png":
         answer(tmp_path / name)

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, YES, Codes, Ints, Mask
+from lvm_core.analysis.search.narrowing import final_codes
+from lvm_core.arrays import MISSING, YES, Ints, Mask
 from lvm_core.corpus.codebook import Codebook
-from lvm_core.corpus.coding import no_codes, overlay
+from lvm_core.corpus.coding import no_codes
 from lvm_core.corpus.corpus import Units
 from lvm_core.progress import SILENT, Progress
 from lvm_core.study.project import Project
@@ -37,14 +38,11 @@ def overview_of(
     corpus, units = project.corpus, project.corpus.units
     coders = [coder for coder in corpus.humans if only is None or coder == corpus.coder_named(only)]
     categories = results.categories if results else corpus.categories
-    codes: Codes = no_codes(len(corpus), len(categories))
-    if only is None or coders:
-        codes[:, : len(corpus.categories)] = corpus.training_codes(
-            project.truth_coder if only is None else only
-        )
+    if only is None:
+        codes = final_codes(project, results)
+    else:
+        codes = corpus.training_codes(only) if coders else no_codes(len(corpus), len(categories))
     progress(0.3)
-    if results:
-        codes = overlay(codes, results.predicted)
 
     def by_document(chosen: Mask) -> Ints:
         return np.bincount(units.document_of[chosen], minlength=len(units.documents))
@@ -56,8 +54,13 @@ def overview_of(
     return Overview(units, categories, counts, coded)
 
 
-def find_documents(overview: Overview, text: str, order: str | int) -> Ints:
-    """Those that contain `text`, by "name", "length", least "coded", or most of the category with an id."""
+def find_documents(
+    overview: Overview, search: tuple[Ints, str] | None, order: str | int
+) -> tuple[Ints, Ints | None]:
+    """By "name", "length", least "coded", or most of the category with an id; and each document's hits.
+
+    A `search` has the rows that it found, and words to look for in the names. It keeps only those documents.
+    """
     documents = overview.units.documents
     sizes = np.maximum(np.diff(overview.units.bounds), 1)
     ids = [category.id for category in overview.categories]
@@ -71,8 +74,11 @@ def find_documents(overview: Overview, text: str, order: str | int) -> Ints:
     elif isinstance(order, int) and order in ids:
         keys = -overview.counts[:, ids.index(order)] / sizes
     found = np.argsort(keys, kind="stable")
-    if not text.strip():
-        return found
-    matches = np.zeros(len(documents), bool)
-    matches[overview.units.document_of[overview.units.containing(text)]] = True
-    return found[matches[found]]
+    if search is None:
+        return found, None
+    hits, words = (
+        np.bincount(overview.units.document_of[search[0]], minlength=len(documents)),
+        search[1].casefold(),
+    )
+    named = np.array([bool(words) and words in document.name.casefold() for document in documents], bool)
+    return found[(named | (hits > 0))[found]], hits

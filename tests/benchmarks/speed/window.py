@@ -116,12 +116,17 @@ def study(table):
     driver.once(
         "list every sentence", lambda: workspace.show_units("All", np.arange(len(workspace.corpus)), 0)
     )
-    driver.repeatedly(
-        "filter sentences", [partial(reader.filters.text.insert, letter) for letter in "country"]
-    )
-    driver.repeatedly(
-        "filter documents", [partial(window.documents.search.insert, letter) for letter in "country"]
-    )
+    search = window.documents.search.text
+
+    def find(word):
+        search.setText(word)
+        search.returnPressed.emit()
+
+    words = "country", "city", "war", "river", "king", "music", "school"
+    driver.repeatedly("filter sentences", [partial(find, word) for word in words])
+    workspace.show_document(0)
+    driver.repeatedly("filter documents", [partial(find, word) for word in words])
+    search.clear()
     workspace.show_document(0)
     metrics = window.side.panels["Metrics"]
     driver.until(
