@@ -227,12 +227,15 @@ def _hand_codes(project: Project, columns: int) -> Codes:
     """Those that shares count, with room for the categories that only a loaded model has.
 
     A unit that the model picked counts as if nobody had coded it, until every unit is coded. Leaving it out
-    altogether would take the likeliest cases of a rare category out of its share.
+    altogether would take the likeliest cases of a rare category out of its share. The same holds where a
+    search or a review gave a late category to some of the units that were coded before.
     """
     corpus = project.corpus
     codes = widened(corpus.training_codes(project.truth_coder), columns)
-    picked = list(corpus.picked)
-    codes[picked] = np.where((codes == MISSING).any(axis=0), MISSING, codes[picked])
+    blind = widened(corpus.scoring_codes(project.truth_coder), columns)
+    missing, picked = codes == MISSING, np.isin(np.arange(len(corpus)), list(corpus.picked))
+    unfinished = missing[~picked & ~missing.all(axis=1)].any(axis=0)
+    codes[(picked[:, None] & missing.any(axis=0)) | (unfinished & (blind == MISSING))] = MISSING
     return codes
 
 
