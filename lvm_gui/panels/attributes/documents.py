@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from lvm_core.arrays import MISSING, YES, Ints, Mask
+from lvm_core.analysis.search.narrowing import final_codes
+from lvm_core.arrays import YES, Ints, Mask
 from lvm_core.attributes.labelling import (
     LabelledPhrase,
     ascriptions,
@@ -17,13 +18,10 @@ from lvm_core.attributes.labelling import (
     rows_by_attribute,
 )
 from lvm_core.attributes.selector import Selector
-from lvm_core.corpus.coding import overlay
 from lvm_core.corpus.corpus import Units
 from lvm_core.errors import InputError
 from lvm_core.formats.tabular.phrases import write_found
 from lvm_core.progress import Progress
-from lvm_core.study.project import Project
-from lvm_core.study.results import Results
 from lvm_core.tables import attributes as report
 from lvm_core.wording import counted
 from lvm_gui.dialogs.files import ask_where_to_save
@@ -127,7 +125,7 @@ class DocumentsPage(QWidget):
             kept = [found for found in kept if _mentions(found, sought)] if sought else kept
             progress(0.5)
             if by_category or chosen is not None:
-                given = _codes(project, results)
+                given = final_codes(project, results) == YES
                 notes.append(
                     "The coders’ codes count, and the model’s where there are none."
                     if results
@@ -156,14 +154,6 @@ class DocumentsPage(QWidget):
 def _mentions(found: LabelledPhrase, sought: Sequence[str]) -> bool:
     text = " ".join([*found.attributes, *found.phrase, found.phrase.lemmas().noun]).casefold()
     return all(word in text for word in sought)
-
-
-def _codes(project: Project, results: Results | None) -> Mask:
-    hand = project.corpus.training_codes(project.truth_coder)
-    if results is None:
-        return hand == YES
-    wider = np.pad(hand, ((0, 0), (0, len(results.categories) - hand.shape[1])), constant_values=MISSING)
-    return overlay(wider, results.predicted) == YES
 
 
 def _by_noun(phrases: list[LabelledPhrase], category: int | None, unit: str) -> LinkedTable:

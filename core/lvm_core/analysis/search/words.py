@@ -36,8 +36,9 @@ def search_words(units: Units, query: str, progress: Progress = SILENT) -> Hits:
     """Whole words, in any letter case. Raises InputError for a query that is not complete."""
     parsed = parse(query)
     matches, lit = _matches(parsed, units, concordance_of(units, progress))
-    found = np.concatenate([np.zeros((3, 0), np.int32), *lit], axis=1)
-    found = found[:, matches[found[0]]]
+    found = lit[0] if len(lit) == 1 else np.concatenate([np.zeros((3, 0), np.int32), *lit], axis=1)
+    if not (kept := matches.take(found[0])).all():
+        found = found.compress(kept, axis=1)
     if len(lit) > 1:
         found = found[:, np.argsort(found[0].astype(np.int64) << 32 | found[1], kind="stable")]
     return Hits(np.flatnonzero(matches), found)
