@@ -185,7 +185,7 @@ class SearchBox(QWidget):
         documents = len(np.unique(self._units.document_of[hits.rows]))
         found = counted(len(hits.rows), self._workspace.corpus.unit_name)
         if self._by_meaning:
-            self._describe(f"The {found} nearest in meaning")
+            self._describe(f"The nearest {found}")
         elif self._searched:
             self._describe(f"{found} in this list")
         else:
@@ -194,11 +194,11 @@ class SearchBox(QWidget):
             )
 
     def _keeping_focus(self, listing: Listing | None) -> None:
-        typing = self.text.hasFocus()
+        workspace, typing = self._workspace, self.text.hasFocus()
+        if listing is None or (workspace.listing and workspace.listing.audit):  # That way it stays blind.
+            workspace.show_document(workspace.document)
         if listing:
-            self._workspace.show_units(*listing)
-        else:
-            self._workspace.show_document(self._workspace.document)
+            workspace.show_units(*listing)
         if typing:
             self.text.setFocus()
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QMenu, QWidget
 
-from lvm_core.analysis.search.coding import add_with_examples, code_hits
+from lvm_core.analysis.search.coding import add_with_examples, code_hits, outside_audit
 from lvm_core.arrays import Ints
 from lvm_core.study.edits.edit import Edit, together
 from lvm_core.wording import counted
@@ -16,7 +16,7 @@ from lvm_gui.workspace import Workspace
 
 Ask = Callable[[str, Callable[[int], object]], object]
 """Asks for a category with a prompt, and calls back with its column."""
-_EXAMPLES = 8
+_EXAMPLES, _SAMPLED = 8, 1000
 
 
 def offer_coding(workspace: Workspace, menu: QMenu, ask: Ask) -> None:
@@ -61,7 +61,7 @@ def _code(workspace: Workspace, value: bool, column: int) -> None:
 def _code_as_new(workspace: Workspace, parent: QWidget) -> None:
     if name := ask_for_text(parent, "New category", "What is the category called?"):
         rows, texts = _chosen(workspace), workspace.corpus.units.texts
-        lit = workspace.hits.among(rows).lit.T.tolist() if workspace.hits else []
+        lit = workspace.hits.among(rows[:_SAMPLED]).lit.T.tolist() if workspace.hits else []
         words = Counter(texts[row][start:end].lower() for row, start, end in lit).most_common(_EXAMPLES)
         coding = code_hits(rows, workspace.coder or "", workspace.project.next_category_id)
         edit = together(coding.label, add_with_examples(name, [word for word, _ in words]), coding)
@@ -69,10 +69,13 @@ def _code_as_new(workspace: Workspace, parent: QWidget) -> None:
 
 
 def _apply(workspace: Workspace, edit: Edit, rows: Ints, name: str) -> None:
+    coded = len(outside_audit(workspace.project, rows))
+    spared = f", and left {len(rows) - coded:,} for the audit to code blind" * (coded < len(rows))
+
     def done() -> None:
         workspace.tick(rows.tolist(), False)
         workspace.noticed.emit(
-            f"Coded {counted(len(rows), workspace.corpus.unit_name)} as {name}. "
+            f"Coded {counted(coded, workspace.corpus.unit_name)} as {name}{spared}. "
             "The model learns from these codes, but is not scored on them."
         )
 

@@ -33,10 +33,14 @@ class Uncoded(QWidget):
         self.summary, self._list = label(), button("List them", self._list_all, "link")
         for table in self._leads:
             table.chosen.connect(partial(self._choose, table))
-        note = label("A new category gets these words as its examples. Undo takes it back.", "muted")
+        self._note = label("A new category gets these words as its examples. Undo takes it back.", "muted")
         top = row(self.summary, self._list)
         top.setStretch(0, 1)
-        self.setLayout(column(top, self.themes, self.phrases, note))
+        layout = column(top, self.themes, self.phrases, self._note)
+        for table in self._leads:
+            layout.setStretchFactor(table, 1)
+        layout.addStretch(0)
+        self.setLayout(layout)
 
     def refresh(self) -> None:
         workspace, units = self._workspace, self._workspace.corpus.units
@@ -68,6 +72,7 @@ class Uncoded(QWidget):
         summary = f"Without a category: {counted(count, corpus.unit_name)} of {len(corpus):,}."
         summary += " Too little recurs in them." * bool(count and not any(self._leads.values()))
         self.summary.setText(summary if is_ready else "Looking for themes and phrases…")
+        self._note.setVisible(any(self._leads.values()))
         self._list.setVisible(is_ready and count > 0)
         for (table, leads), title in zip(self._leads.items(), ("Themes", "Recurring phrases"), strict=True):
             new = [name_key(lead.name) not in names for lead in leads]
@@ -75,6 +80,7 @@ class Uncoded(QWidget):
                 [Cell(", ".join(lead.examples)), count_cell(len(lead.hits.rows)), _offer(is_new)]
                 for lead, is_new in zip(leads, new, strict=True)
             ]
+            table.setVisible(bool(leads))
             table.show_table(
                 ResultTable(title, [title, f"{corpus.unit_name.capitalize()}s", ""], cells),
                 is_link=lambda line, own, new=new: own != _NEW or new[line],  # type: ignore[misc]

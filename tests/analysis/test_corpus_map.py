@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,6 +14,7 @@ from lvm_core.corpus.building.parts import join_sentences
 from lvm_core.corpus.codebook import codebook_of
 from lvm_core.corpus.coding import Coding
 from lvm_core.corpus.corpus import Corpus
+from lvm_core.study.audit import draw_audit
 from lvm_core.study.project import Project
 
 ROWS = st.lists(
@@ -113,3 +116,12 @@ def test_coded_hits_change_no_score_and_no_share():
     assert np.array_equal(after.corpus.scoring_codes(), before.corpus.scoring_codes())
     shares = [compare_groups(project, None).shares for project in (before, after)]
     np.testing.assert_array_equal(*shares)
+
+
+@pytest.mark.parametrize("size", [5, 20])
+def test_coded_hits_do_not_answer_for_an_audit(size):
+    corpus = Corpus(units_of(["Word."] * 20), codebook_of(["only"]))
+    project = replace(Project(corpus), audit=draw_audit(corpus, None, np.full((20, 1), 0.5), size, seed=0))
+    after = code_hits(np.arange(20), "A", 0).change(project).corpus
+    assert len(project.audit.rows_to_code(after, None)) == size
+    assert (after.training_codes() == 1).sum() == 20 - size

@@ -34,7 +34,7 @@ class Grid(NamedTuple):
 
     @property
     def shares(self) -> Floats:
-        return self.counts / np.maximum(self.totals, 1)
+        return np.divide(self.counts, np.maximum(self.totals, 1), dtype=np.float32)
 
 
 def co_occurrence(units: Units, codes: Codes, reach: Reach) -> Grid:

@@ -1,5 +1,6 @@
 """What recurs in the units that have no category: phrases, and themes."""
 
+import re
 import warnings
 from collections import Counter
 from typing import NamedTuple
@@ -27,8 +28,11 @@ _EMPTY_IN_ENGLISH = """
 we us our ours you your those who not no nor all more most many much other own same every each both one two
 must may let get got make made like well now only even still yet ever never again always really said say says
 up down out over under off through after before because between without within against during since until yes
-yeah okay ok oh um uh mm hmm mm-hmm know think going go way thing things lot new mr mrs ms
+yeah okay ok oh um uh mm hmm mm-hmm know think going go way thing things lot new
+gonna maybe something anything kind little bit actually mr mrs ms
 """
+_WITHOUT_CONTENT = re.compile(r"\d+|[a-z]|\w+n't|[ぁ-ゖ]+")
+"""Numbers, single letters, "don't" and the like, and the hiragana of Japanese endings."""
 
 
 class Lead(NamedTuple):
@@ -117,11 +121,12 @@ def themes(corpus: Corpus, among: Mask, progress: Progress = SILENT) -> list[Lea
 
 def _content_words(concordance: Concordance, language: str) -> Mask:
     """Of the distinct words."""
-    empty = function_words(language) | {*_EMPTY_IN_ENGLISH.split() * (language == "en")}
+    empty = {word.casefold() for word in function_words(language)}
+    empty.update(_EMPTY_IN_ENGLISH.split() if language == "en" else ())
 
     def has_content(word: str) -> bool:
-        contracted = word.partition("'")[0] in empty or word.endswith("n't")
-        return not (word in empty or word.isdigit() or (word.isascii() and (len(word) < 2 or contracted)))
+        uncontracted = word.partition("'")[0] if language == "en" else word
+        return uncontracted.casefold() not in empty and not _WITHOUT_CONTENT.fullmatch(word)
 
     return np.array([*map(has_content, concordance.spellings)], bool)
 
