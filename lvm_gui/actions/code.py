@@ -14,7 +14,7 @@ from lvm_core.study.edits import codebook as edits_codebook
 from lvm_core.study.edits import settings as edits
 from lvm_core.study.edits.documents import rename_document
 from lvm_core.study.results import Results
-from lvm_gui.actions.menus import Action, Menu, has_results, has_selection, has_sentences
+from lvm_gui.actions.menus import Action, Menu, has_results, has_selection, has_units
 from lvm_gui.dialogs.messages import ask_for_text
 from lvm_gui.preferences import preferences
 from lvm_gui.reader import coding, cutting
@@ -180,23 +180,21 @@ MENU = Menu(
             "&Code by hand",
             _switch_coding,
             "Ctrl+E",
-            has_sentences,
+            has_units,
             checked=lambda window: window.workspace.coder,
             short="Code by hand",
             tip="Select some text, and press a category’s key.",
         ),
         Action("start_coder", "", start_coding),
-        Action(
-            "blind", "Code &blind", _switch_blind, "Ctrl+Shift+B", has_sentences, lambda w: w.workspace.blind
-        ),
+        Action("blind", "Code &blind", _switch_blind, "Ctrl+Shift+B", has_units, lambda w: w.workspace.blind),
         Action("code_by_name", "Code with a category by &name…", _code_by_name, "Ctrl+J", has_selection),
-        Action("change_coder", "Change the code&r…", _change_coder, enabled=has_sentences),
+        Action("change_coder", "Change the code&r…", _change_coder, enabled=has_units),
         Action(
             "finish",
             "&Finish the document",
             lambda window: coding.finish_document(window.workspace),
             "Ctrl+Return",
-            lambda window: window.workspace.coder and not window.workspace.listing and has_sentences(window),
+            lambda window: window.workspace.coder and not window.workspace.listing and has_units(window),
         ),
         None,
         Action(

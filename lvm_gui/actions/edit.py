@@ -9,7 +9,7 @@ from lvm_gui.actions.menus import (
     Menu,
     has_project,
     has_selection,
-    has_sentences,
+    has_units,
     open_dialog,
 )
 from lvm_gui.reader.cutting import selection
@@ -71,7 +71,7 @@ MENU = Menu(
             "Save the &page as a picture…",
             partial(_save_picture, selected=False),
             "",
-            has_sentences,
+            has_units,
         ),
         None,
         Action(
@@ -88,7 +88,7 @@ MENU = Menu(
             "&Variables…",
             partial(open_dialog, "variables.dialog:show_variables"),
             "Ctrl+Shift+V",
-            has_sentences,
+            has_units,
         ),
         Action("memos", "All &memos…", partial(open_dialog, "memos:show_memos"), "", has_project),
     ],

@@ -9,7 +9,7 @@ from lvm_core.errors import InputError
 from lvm_core.progress import Progress
 from lvm_core.study import exporting
 from lvm_core.study.results import Results
-from lvm_gui.actions.menus import Action, Menu, has_results, has_sentences
+from lvm_gui.actions.menus import Action, Menu, has_results, has_units
 from lvm_gui.dialogs.files import TABLES, ask_where_to_save, write_in_background
 from lvm_gui.window import Window
 
@@ -104,11 +104,11 @@ MENU = Menu(
             "All the &codes…",
             _export_codes,
             "Ctrl+Shift+E",
-            has_sentences,
+            has_units,
             short="Export",
             tip="Write the codes, or what the reader shows, for Excel, Word, SPSS, NVivo and others.",
         ),
-        Action("export_documents", "One row for each &document…", _export_documents, enabled=has_sentences),
+        Action("export_documents", "One row for each &document…", _export_documents, enabled=has_units),
         Action(
             "export_passages",
             "The marked &passages, as a table…",
@@ -116,12 +116,12 @@ MENU = Menu(
             enabled=lambda window: window.workspace.corpus.codings,
         ),
         Action("export_triggers", "The model’s &triggers…", _export_triggers, enabled=has_results),
-        Action("export_list", "What the &reader shows, to quote…", _export_quotations, enabled=has_sentences),
+        Action("export_list", "What the &reader shows, to quote…", _export_quotations, enabled=has_units),
         Action(
             "export_coding_task",
             "A sample for a &language model…",
             _export_coding_task,
-            enabled=lambda window: has_sentences(window) and window.workspace.corpus.categories,
+            enabled=lambda window: has_units(window) and window.workspace.corpus.categories,
         ),
     ],
 )

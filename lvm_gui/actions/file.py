@@ -18,7 +18,7 @@ from lvm_core.study.project import Project
 from lvm_core.study.run import Run
 from lvm_core.study.study import Study, recoverable
 from lvm_gui.actions import exports, model
-from lvm_gui.actions.menus import Action, Menu, has_project, has_sentences, open_dialog
+from lvm_gui.actions.menus import Action, Menu, has_project, has_units, open_dialog
 from lvm_gui.dialogs.files import ask_for_files, ask_for_folder, ask_where_to_save
 from lvm_gui.dialogs.messages import confirm
 from lvm_gui.preferences import recent_projects, remember_project
@@ -219,9 +219,9 @@ MENU = Menu(
             "send",
             "Send to a &coder…",
             partial(open_dialog, "teams.sending:show_send"),
-            enabled=has_sentences,
+            enabled=has_units,
         ),
-        Action("merge_copy", "&Merge a colleague’s copy…", _ask_and_merge, enabled=has_sentences),
+        Action("merge_copy", "&Merge a colleague’s copy…", _ask_and_merge, enabled=has_units),
         None,
         exports.MENU,
         Action(
@@ -229,7 +229,7 @@ MENU = Menu(
             "&Write a report…",
             partial(open_dialog, "report:show_report"),
             "Ctrl+R",
-            lambda window: has_sentences(window) and not window.workspace.blind,
+            lambda window: has_units(window) and not window.workspace.blind,
             short="Report",
             tip="One web page with the methods, agreement, scores and groups.",
         ),

@@ -47,7 +47,7 @@ def has_project(window: Window) -> bool:
     return window.has_project
 
 
-def has_sentences(window: Window) -> bool:
+def has_units(window: Window) -> bool:
     return len(window.workspace.corpus) > 0
 
 

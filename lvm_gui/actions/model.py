@@ -18,7 +18,7 @@ from lvm_core.study.run import can_train
 from lvm_core.study.standing import blind_sample
 from lvm_core.study.study import Study
 from lvm_core.wording import counted
-from lvm_gui.actions.menus import Action, Menu, has_project, has_results, has_sentences, open_dialog
+from lvm_gui.actions.menus import Action, Menu, has_project, has_results, has_units, open_dialog
 from lvm_gui.dialogs.encoder import offer_large
 from lvm_gui.dialogs.files import ask_for_file, ask_where_to_save, write_in_background
 from lvm_gui.dialogs.messages import inform
@@ -153,7 +153,7 @@ MENU = Menu(
             short="Train",
             tip="Learn from the codebook and the hand codes, and code the rest.",
         ),
-        Action("sample", "Code a random sample &blind", _code_sample, enabled=has_sentences),
+        Action("sample", "Code a random sample &blind", _code_sample, enabled=has_units),
         Action("end_sample", "", _end_sample),
         Action(
             "more_accurate",

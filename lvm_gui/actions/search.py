@@ -1,6 +1,6 @@
 """The Search menu."""
 
-from lvm_gui.actions.menus import Action, Menu, has_selection, has_sentences
+from lvm_gui.actions.menus import Action, Menu, has_selection, has_units
 from lvm_gui.reader.coding import selected_rows
 from lvm_gui.reader.cutting import selection
 from lvm_gui.window import Window
@@ -32,7 +32,7 @@ def _has_hits(window: Window) -> bool:
 MENU = Menu(
     "&Search",
     [
-        Action("find", "&Search", _find, "Ctrl+F", has_sentences),
+        Action("find", "&Search", _find, "Ctrl+F", has_units),
         Action("next_hit", "&Next hit", lambda window: _step(window, 1), "F3; Ctrl+G", _has_hits),
         Action("previous_hit", "&Previous hit", lambda w: _step(w, -1), "Shift+F3; Ctrl+Shift+G", _has_hits),
         Action("more_like_this", "More &like this", _find_like, "Ctrl+Shift+F", has_selection),
@@ -42,7 +42,7 @@ MENU = Menu(
             "&Map of the corpus",
             lambda window: window.centre.switch(),
             "Ctrl+8",
-            has_sentences,
+            has_units,
             lambda window: window.centre.shows_map,
             short="Map",
             tip="Which categories occur together and where, and what recurs in the text that has none.",

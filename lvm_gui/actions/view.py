@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
-from lvm_gui.actions.menus import Action, Menu, has_project, has_sentences
+from lvm_gui.actions.menus import Action, Menu, has_project, has_units
 from lvm_gui.preferences import preferences
 from lvm_gui.reader.legend import show_alone
 from lvm_gui.side_panels import PANELS
@@ -70,11 +70,11 @@ def _appearance(choice: str, text: str) -> Action:
 MENU = Menu(
     "&View",
     [
-        Action("next_document", "&Next document", lambda w: w.documents.step(1), "Alt+Down", has_sentences),
+        Action("next_document", "&Next document", lambda w: w.documents.step(1), "Alt+Down", has_units),
         Action(
-            "previous_document", "Pre&vious document", lambda w: w.documents.step(-1), "Alt+Up", has_sentences
+            "previous_document", "Pre&vious document", lambda w: w.documents.step(-1), "Alt+Up", has_units
         ),
-        Action("read", "Go to the te&xt", lambda w: w.reader.view.setFocus(), "Ctrl+L", has_sentences),
+        Action("read", "Go to the te&xt", lambda w: w.reader.view.setFocus(), "Ctrl+L", has_units),
         Action("back", "Close or reopen the &list", _go_back, "Esc", has_project),
         Action("try", "&Try a sentence", lambda w: w.reader.try_sentence(), "Ctrl+K", has_project),
         None,

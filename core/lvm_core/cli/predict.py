@@ -53,7 +53,7 @@ def predict(
     )
     stream = inputs.stream_inputs(paths, reading)
 
-    coder = ModelCoder(model)
+    coder = _ChunkCoder(model)
     with progress_bar("Coding") as progress, ExitStack() as files:
         write = files.enter_context(
             per_document_writer(out) if per is inputs.Per.DOCUMENT else coded_writer(out)
@@ -76,7 +76,7 @@ def _load(path: Path, encoder: str) -> Model:
 
 
 @dataclass
-class ModelCoder:
+class _ChunkCoder:
     """Codes one chunk after another, and counts what it meets."""
 
     model: Model

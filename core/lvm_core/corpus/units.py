@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lvm_core.arrays import Ints, Mask, bounds_of
+from lvm_core.arrays import Ints, bounds_of
 
 Span = tuple[int, int]
 WORD = re.compile(r"\w")
@@ -218,12 +218,6 @@ class Units:
         found[stretches[same]] = rows[same]
         return found
 
-    def containing(self, text: str) -> Mask:
-        """The rows that have this text, in any letter case, in the unit or in its document's name."""
-        wanted, (names, texts) = text.strip().casefold(), self._casefolded
-        named = np.array([wanted in name for name in names], bool)
-        return named[self.document_of] | np.frombuffer(bytes([wanted in text for text in texts]), bool)
-
     def identity_of(self, document: int) -> str:
         if document not in self._identities:
             self._identities[document] = self.documents[document].identity
@@ -240,10 +234,6 @@ class Units:
     def _ordered(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
         rows = rows[np.argsort(self.lows[rows])]
         return rows, self.lows[rows], self.highs[rows]
-
-    @cached_property
-    def _casefolded(self) -> tuple[list[str], list[str]]:
-        return [document.name.casefold() for document in self.documents], [t.casefold() for t in self.texts]
 
 
 def _shares_a_word(text: str, start: int, end: int) -> bool:

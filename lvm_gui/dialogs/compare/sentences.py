@@ -67,7 +67,7 @@ class SentencesPage(QWidget):
     def _read(self) -> None:
         if (listed := self._listed) and self._in_the_reader(listed):
             same = listed.findings.comparison.corpus.categories == self._workspace.corpus.categories
-            self._workspace.show_sentences(listed.table.title, listed.rows, listed.column if same else None)
+            self._workspace.show_units(listed.table.title, listed.rows, listed.column if same else None)
 
 
 def _list(findings: Findings, model: str, measure: str, column: int | None) -> _Listed:
