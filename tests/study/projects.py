@@ -31,7 +31,9 @@ def edited(project, *edits):
 
 def after_import(project, corpus, folder):
     write_coded_table(folder / "added.csv", corpus)
-    return edited(project, with_import(read_corpus([folder / "added.csv"], known=project.corpus).corpus))
+    return edited(
+        project, with_import(project.corpus, read_corpus([folder / "added.csv"], known=project.corpus).corpus)
+    )
 
 
 def contents(project):

@@ -9,6 +9,7 @@ from lvm_core.corpus.coding import Coding
 from lvm_core.errors import InputError
 from lvm_core.study.edits import codebook, coding
 from lvm_core.study.edits import settings as edits
+from lvm_core.study.edits.documents import with_import
 from tests.study.projects import after_import, edited, project_of
 
 UNREAD = [-1, -1, -1]
@@ -151,6 +152,7 @@ def test_an_import_never_takes_the_id_of_a_deleted_category(tmp_path):
         (codebook.merge_categories(1, 1), "itself"),
         (coding.set_code(0, "Model:mine", 0, True, blind=True), "kept for"),
         (coding.correct(0, "B", 0, False), "A alone"),
+        (with_import(project_of().corpus, project_of().corpus), "changed while"),
         (edits.set_threshold(0, 0), "above 0"),
         (edits.ignore_word(0, "two words"), "single word"),
         (edits.set_truth_coder("nobody"), "no human coder"),

@@ -32,7 +32,7 @@ def start_import(
 
     def finish(imported: Corpus, adding: bool) -> None:
         if adding:
-            workspace.apply_large(with_import(imported))
+            workspace.apply_large(with_import(corpus, imported))
         else:
             _open_new(workspace, imported)
 

@@ -20,8 +20,12 @@ from lvm_core.study.rows import with_rows
 
 
 @edit("Import")
-def with_import(project: Project, extended: Corpus) -> Project:
+def with_import(project: Project, known: Corpus, extended: Corpus) -> Project:
     """Take the project's own corpus with new material after it, as `read_corpus` gives with `known`."""
+    if project.corpus is not known:
+        raise InputError(
+            "The project changed while the files were read, so nothing was added. Add them again."
+        )
     own = len(project.corpus.categories)
     ids = {c.id: c.id for c in extended.categories[:own]}
     ids |= {c.id: number for number, c in enumerate(extended.categories[own:], project.next_category_id)}
