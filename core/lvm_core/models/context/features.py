@@ -1,6 +1,6 @@
 """The units of one fit, with their words numbered as if no others had been read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,6 +10,7 @@ from lvm_core.encoder.vectors import Vectors
 from lvm_core.models.context.reading import Reading, find_pairs, log_lengths, pair_keys
 from lvm_core.models.context.weights import Weights
 from lvm_core.models.context.whitening import Whitening
+from lvm_core.progress import MAX_THREADS, SILENT, Result, in_parallel
 
 MIN_PAIR_UNITS = 2
 """A pair needs this many different units. Those of a single unit would spell it out in a saved model."""
@@ -19,6 +20,7 @@ BATCH_CELLS = 20_000_000
 """Words times categories. In a very large corpus, a batch is smaller."""
 BLOCK = 400
 """Words whose vectors fit the processor's cache as floats."""
+MANY_VECTORS = 30_000
 
 
 class Features:
@@ -135,8 +137,12 @@ def project(vectors: Vectors, directions: Floats, places: Ints | None = None) ->
     columns = np.ascontiguousarray(directions.T, np.float32)
     scales = vectors.scales if places is None else vectors.scales[places]
     found = np.empty((len(scales), len(directions)), np.float32)
-    for block, values in _blocks(vectors, places):
-        np.matmul(values, columns, out=found[block])
+
+    def work(starts: range) -> None:
+        for block, values in _blocks(vectors, places, starts):
+            np.matmul(values, columns, out=found[block])
+
+    _in_parts(work, len(scales))
     found *= scales[:, None]
     return found
 
@@ -144,17 +150,29 @@ def project(vectors: Vectors, directions: Floats, places: Ints | None = None) ->
 def weighted_sums(vectors: Vectors, weights: Floats, places: Ints | None = None) -> Floats:
     """Shape (columns of the weights, width)."""
     scaled = weights * (vectors.scales if places is None else vectors.scales[places])[:, None]
-    total = np.zeros((weights.shape[1], vectors.values.shape[1]), np.float32)
-    for block, values in _blocks(vectors, places):
-        total += scaled[block].T @ values
-    return total
+
+    def work(starts: range) -> Floats:
+        total = np.zeros((weights.shape[1], vectors.values.shape[1]), np.float32)
+        for block, values in _blocks(vectors, places, starts):
+            total += scaled[block].T @ values
+        return total
+
+    return np.sum(_in_parts(work, len(scaled)), axis=0)
 
 
-def _blocks(vectors: Vectors, places: Ints | None) -> Iterator[tuple[slice, Floats]]:
-    values = np.asarray(vectors.values)
-    for start in range(0, len(values if places is None else places), BLOCK):
+def _in_parts(work: Callable[[range], Result], count: int) -> list[Result]:
+    """Many vectors are shared among threads, in the same parts on every computer."""
+    starts = range(0, count, BLOCK)
+    if count < MANY_VECTORS:
+        return [work(starts)]
+    return in_parallel(lambda part, _: work(starts[part::MAX_THREADS]), range(MAX_THREADS), SILENT)
+
+
+def _blocks(vectors: Vectors, places: Ints | None, starts: range) -> Iterator[tuple[slice, Floats]]:
+    for start in starts:
         block = slice(start, start + BLOCK)
-        yield block, (values[block] if places is None else values.take(places[block], 0)).astype(np.float32)
+        values = vectors.values[block] if places is None else vectors.values.take(places[block], 0)
+        yield block, values.astype(np.float32)
 
 
 def _renumbered(numbers: Ints, count: int) -> tuple[Ints, Ints]:

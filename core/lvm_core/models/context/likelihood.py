@@ -42,19 +42,20 @@ class Likelihood:
 
     def probabilities(self, weights: Weights) -> Floats:
         """Shape (units, categories)."""
-        return -np.expm1(-(self._by_row @ self._hazards(weights)))
+        return -np.expm1(-(self._by_row @ np.log1p(self._odds(weights))))
 
-    def _hazards(self, weights: Weights) -> Floats:
-        """Shape (words, categories). The chance that none of some words carries it is exp(-their sum)."""
+    def _odds(self, weights: Weights) -> Floats:
+        """Shape (words, categories)."""
         logits = self._matrix.logits(weights)
         logits[self._examples] += weights.example[self._examples[1], 0]
-        odds = np.exp(logits.clip(-MAX_LOGIT, MAX_LOGIT, out=logits), out=logits)
-        return np.log1p(odds, out=odds)
+        return np.exp(logits.clip(-MAX_LOGIT, MAX_LOGIT, out=logits), out=logits)
 
     def evaluate(self, weights: Weights) -> tuple[Floats, Weights]:
         """Minus each category's log likelihood, and its gradient."""
-        hazards = self._hazards(weights)
-        by_word = -np.expm1(-hazards)
+        odds = self._odds(weights)
+        # The chance that none of some words carries the category is exp(-the sum of their hazards).
+        hazards = np.log1p(odds)
+        by_word = np.divide(odds, odds + 1, out=odds)
         totals = np.bincount(self._passage, hazards.ravel()[self._cells], len(self._passage_column))
         given = self._stray - (1 - self._stray) * np.expm1(-totals)
         hazards.ravel()[self._cells] = 0
