@@ -31,6 +31,8 @@ MARKED_STRENGTH = 0.15
 WEAKEST = 0.12
 USUAL_LOSS, DIFFICULTIES = 0.42, (0.22, 1.4)
 """Relative to the loss by chance. A hard category needs stronger penalties, and a clear one weaker ones."""
+POOLED = 0.7
+"""How far a category's difficulty is drawn toward that of the others, which is less noisy."""
 
 ROUGH_STEPS, STEPS = 8, 40
 CURVATURE = 0.1
@@ -123,6 +125,7 @@ class Problem:
         loss, _ = self._evaluate(likelihood, mean + offset)
         by_chance = (passages + 1) * (1 + np.log1p(self.evidence.read.sum(axis=0) / (passages + 1)))
         difficulty = (passages * loss / by_chance / USUAL_LOSS + FEW_PASSAGES) / (passages + FEW_PASSAGES)
+        difficulty += POOLED * (np.average(difficulty, weights=passages + 1) - difficulty)
         strengths = np.maximum(strengths * np.clip(difficulty**2.5, *DIFFICULTIES), WEAKEST * usual)
         common = COMMON * (len(mean) > 1) * offset.mean(axis=0)
         common[:FIXED] = 0
