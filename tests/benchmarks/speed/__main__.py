@@ -1,4 +1,4 @@
-"""Print the tables of docs/speed.md. It needs `lime` installed, and a quiet machine."""
+"""Print the manual's tables of speed. It needs `lime` installed, and a quiet machine."""
 
 import argparse
 import os
@@ -65,6 +65,8 @@ def commands(table, size, _count):
         jobs |= {
             "evaluate": [table],
             "agreement": [table],
+            "groups": [table, "--by", "group"],
+            "search": ["govern* OR war", table, "--out", beside("hits.csv")],
             "convert": [table, "--out", beside("converted.qdpx")],
             "report": [table, "--out", beside("report.html")],
         }
@@ -80,6 +82,10 @@ def window(*probes):
     worst = max(pauses, key=pauses.get)
     cells = {name: written(seconds) for name, seconds in figures.items()}
     return cells | {"longest pause": f"{written(pauses[worst])} ({worst})", "peak MB": f"{probes[0][1]:,.0f}"}
+
+
+def edits(table, _size, _count):
+    return {name: written(seconds) for name, seconds in probe("edits", table)[0].items()}
 
 
 def special(folder, paper_sized):
@@ -100,7 +106,7 @@ def special(folder, paper_sized):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = ["api", "special", "commands", "start", "window"]
+    parts = ["api", "special", "edits", "commands", "start", "window"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--cases", nargs="+", metavar="SENTENCESxCATEGORIES", help="such as 8660x6")
     options = parser.parse_args()
@@ -130,6 +136,8 @@ def main():
             )
         if "special" in options.parts:
             print_table("Single jobs", special(folder, table(8660, 6)))
+        if "edits" in options.parts:
+            print_table("Edits", each(edits, WINDOW_LIMIT))
         if "commands" in options.parts:
             print_table("Commands", transposed(each(commands)))
         if "start" in options.parts:
