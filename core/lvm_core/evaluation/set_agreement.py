@@ -1,7 +1,6 @@
 """One figure for all categories: Krippendorff's alpha on each unit's set of codes, with the MASI distance."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -53,17 +52,8 @@ def _mean_distances(sets: Floats, counts: Ints, progress: Progress) -> Floats:
 
 
 def _distances(first: Floats, second: Floats, shared: Floats) -> Floats:
-    """They depend on the two sets' sizes and their intersection's alone, so few need working out."""
-    shape = (int(max(first.max(initial=0), second.max(initial=0))) + 1,) * 3
-    keys = np.ravel_multi_index([own.astype(np.int64) for own in (first, second, shared)], shape)
-    distinct = np.flatnonzero(np.bincount(keys.ravel()))
-    sizes = np.transpose(np.unravel_index(distinct, shape)).tolist()
-    return np.array([_masi(*own) for own in sizes])[distinct.searchsorted(keys)]
-
-
-@cache
-def _masi(first: int, second: int, shared: int) -> float:
-    from nltk.metrics import masi_distance
-
-    start = first - shared
-    return masi_distance(set(range(first)), set(range(start, start + second))) if first or second else 0.0
+    """MASI (Passonneau 2006), from the sizes of two sets and of their intersection."""
+    union = first + second - shared
+    # Jaccard's index counts a third for an overlap, two where one set holds the other, three for equal sets.
+    thirds = 1.0 + (shared == first) + (shared == second)
+    return (union > 0) - thirds * shared / (3 * np.maximum(union, 1))
