@@ -1,4 +1,4 @@
-"""Retake the pictures in docs/images from the real window, on the example.
+"""Retake the pictures in docs/guide/images from the real window, on the example.
 
 Without a screen: `xvfb-run -a -s '-screen 0 1366x768x24' python tools/take_screenshots.py`
 """
@@ -9,21 +9,26 @@ import time
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lvm_core.analysis.mistakes import find_mistakes
 from lvm_gui.dialogs.codebook.editor import CodebookDialog
 from lvm_gui.dialogs.codebook.entry import StartDialog
+from lvm_gui.reader.coding import mark_read, toggle_code
 from lvm_gui.startup import start
 from lvm_gui.theme import theme
 from lvm_gui.window import Window
+from lvm_gui.workspace import Stretch
 
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
+IMAGES = Path(__file__).parents[1] / "docs" / "guide" / "images"
 SIZE = 1366, 740
 DEFINITIONS = """Health: Doctors, hospitals, illness and the cost of care.
 Education: Schools, teachers, students and college.
 Jobs: Work and pay. Examples: wages; unemploy*
 Security: War, terrorism and the armed forces."""
+PASSAGE = "as much right to information as anyone"
+QUERY = "invest* OR jobs"
 TRIAL = "Open networks let small inventors compete on fair terms."
 
 
@@ -35,9 +40,9 @@ def settle(window: Window) -> None:
         calm = calm + 1 if window.workspace.tasks.idle else 0
 
 
-def take(window: Window, name: str, part: QWidget | None = None) -> None:
+def take(window: Window, name: str, part: QWidget | None = None, height: int = -1) -> None:
     settle(window)
-    (part or window).grab().save(str(IMAGES / f"{name}.png"), quality=0)
+    (part or window).grab(QRect(0, 0, -1, height)).save(str(IMAGES / f"{name}.png"), quality=0)
 
 
 def take_codebook(window: Window) -> None:
@@ -56,6 +61,33 @@ def take_start(window: Window) -> None:
     dialog.entry.text.setPlainText(DEFINITIONS)
     take(window, "start", dialog)
     dialog.reject()
+
+
+def take_exploring(window: Window) -> None:
+    box = window.documents.search.text
+    window.workspace.show_document(0)
+    box.setText(QUERY)
+    take(window, "search", window.reader, 400)
+    box.clear()
+    window.workspace.requested.emit("map")
+    take(window, "map", window.centre, 310)
+    window.workspace.requested.emit("map")
+
+
+def take_coding(window: Window) -> None:
+    workspace, units = window.workspace, window.workspace.corpus.units
+    columns = {category.name: column for column, category in enumerate(workspace.categories)}
+    workspace.set_coding("Ann", blind=True)
+    workspace.show_document(1)
+    rows = units.rows_of(1).tolist()
+    for row in rows[:3]:
+        workspace.select(row)
+        mark_read(workspace)
+    start = units.documents[1].text.index(PASSAGE)
+    workspace.select(rows[3], words=Stretch(1, start, start + len(PASSAGE)))
+    toggle_code(workspace, columns["justice"])
+    workspace.select(rows[4])
+    take(window, "coding", window.reader)
 
 
 def take_all(window: Window) -> None:
@@ -82,7 +114,9 @@ def take_all(window: Window) -> None:
     window.side.show_panel("Errors")
     false_alarms = find_mistakes(workspace.corpus, results).false_alarms[:, columns["justice"]]
     workspace.show_units("False alarms: justice", np.flatnonzero(false_alarms), columns["justice"])
-    take(window, "errors")
+    take(window, "errors", window.reader, 420)
+    take_exploring(window)
+    take_coding(window)
 
 
 def main() -> None:

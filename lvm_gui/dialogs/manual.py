@@ -1,4 +1,4 @@
-"""The manual, readable offline."""
+"""The guide, readable offline."""
 
 import re
 from pathlib import Path
@@ -22,8 +22,8 @@ from lvm_gui.workspace import Workspace
 from lvm_resources import RESOURCES
 
 # A wheel carries the pages among its resources; a checkout has them at its top.
-FOLDER = next(folder for folder in (RESOURCES / "docs", RESOURCES.parents[1] / "docs") if folder.is_dir())
-_FIRST_PAGE = "tutorial.md"
+_DOCS = next(folder for folder in (RESOURCES / "docs", RESOURCES.parents[1] / "docs") if folder.is_dir())
+FOLDER = _DOCS / "guide"
 _PICTURE_WIDTH = 700
 
 
@@ -61,7 +61,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Manual")
         self.resize(1040, 660)
-        self._pages = sorted(FOLDER.glob("*.md"), key=lambda path: (path.name != _FIRST_PAGE, _title(path)))
+        self._pages = _pages()
         self.contents, self.page = QListWidget(), _Page(openLinks=False)
         self.contents.addItems([_title(path) for path in self._pages])
         self.contents.setFixedWidth(230)
@@ -84,6 +84,12 @@ class Manual(QDialog):
         if (path := FOLDER / link.path()) in self._pages:
             self.contents.setCurrentRow(self._pages.index(path))
         self.page.scrollToAnchor(link.fragment())
+
+
+def _pages() -> list[Path]:
+    """In the order of the guide's index."""
+    index = (FOLDER / "README.md").read_text(encoding="utf-8")
+    return [FOLDER / name for name in re.findall(r"\]\(([\w-]+\.md)\)", index)]
 
 
 def _title(path: Path) -> str:
