@@ -17,6 +17,8 @@ from lvm_core.text.words import find_words, normalise
 
 OUT = Path(__file__).parents[1] / "resources" / "lvm_resources" / "languages" / "function-words-2.json"
 LUCENE_CODES = {"cs": "cz"}
+MISSING = {"de": ["dass"]}
+"""Spellings that are newer than the lists."""
 NEGATIONS = {
     "af": "nie",
     "ar": "لا لم لن ليس غير",
@@ -79,7 +81,11 @@ def main(jars):
         own = lucene.get(language.name.lower()) or lucene.get(LUCENE_CODES.get(code, code))
         if code != "en" and (listed := own or stopwordsiso.stopwords(code)):
             # An entry of several words could never match.
-            words = {normalise(word) for word in listed if len(find_words([word]).forms) == 1}
+            words = {
+                normalise(word)
+                for word in [*listed, *MISSING.get(code, [])]
+                if len(find_words([word]).forms) == 1
+            }
             lists[code] = " ".join(sorted(words - {*map(normalise, NEGATIONS.get(code, "").split())}))
             print(code, "Lucene" if own else "Stopwords ISO", len(words))
     OUT.write_text(json.dumps(lists, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
