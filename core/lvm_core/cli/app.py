@@ -1,5 +1,7 @@
 """The `lvm` command and its one way to fail."""
 
+import atexit
+import gc
 import sys
 from pkgutil import resolve_name
 from typing import Annotated
@@ -26,6 +28,8 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 def main(arguments: list[str] | None = None) -> None:
     allow_any_character()
+    if arguments is None:
+        _collect_garbage_seldom()
     first = (sys.argv[1:] if arguments is None else arguments)[:1]
     try:
         # Given None, typer reads the command line itself, and only then expands "*.csv" on Windows.
@@ -39,6 +43,12 @@ def main(arguments: list[str] | None = None) -> None:
             remark("Options that settle the error below:", *options)
         remark(f"Error: {' '.join(line for line in lines if not line.startswith(' '))}")
         sys.exit(BAD_INPUT)
+
+
+def _collect_garbage_seldom() -> None:
+    """Nearly all that a command makes lives until its end, so searching that for cycles only takes time."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _app(asked_for: list[str]) -> typer.Typer:

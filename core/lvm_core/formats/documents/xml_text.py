@@ -1,12 +1,11 @@
 """Write XML as text, which is many times quicker than building a tree."""
 
 import re
-from xml.sax.saxutils import escape
+from html import escape  # That of xml.sax imports an HTTP client.
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
 def fit_for_xml(text: str) -> str:
@@ -14,7 +13,8 @@ def fit_for_xml(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    return escape(fit_for_xml(text), _ESCAPES)
+    plain = escape(fit_for_xml(text), quote=False)
+    return plain.replace('"', "&quot;").replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#9;")
 
 
 def start_tag(tag: str, **attributes: object) -> str:
