@@ -77,7 +77,7 @@ def take_exploring(window: Window) -> None:
 def take_coding(window: Window) -> None:
     workspace, units = window.workspace, window.workspace.corpus.units
     columns = {category.name: column for column, category in enumerate(workspace.categories)}
-    workspace.set_coding("Ann", blind=True)
+    workspace.set_coding("Coder C", blind=True)
     workspace.show_document(1)
     rows = units.rows_of(1).tolist()
     for row in rows[:3]:

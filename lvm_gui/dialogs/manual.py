@@ -1,6 +1,7 @@
 """The guide, readable offline."""
 
 import re
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -12,6 +13,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextFrameFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
@@ -111,8 +113,15 @@ def _dress_heading(block: QTextBlock) -> None:
 
 def _dress_table(table: QTextTable) -> None:
     form = table.format()
-    form.setBorderBrush(QColor(theme.colours.line))
+    form.setBorder(0)
     form.setCellPadding(6)
     form.setTopMargin(6)
     form.setBottomMargin(10)
     table.setFormat(form)
+    for place in product(range(table.rows()), range(table.columns())):
+        cell = table.cellAt(*place)
+        ruled = cell.format().toTableCellFormat()
+        ruled.setBottomBorder(1)
+        ruled.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        ruled.setBottomBorderBrush(QColor(theme.colours.line))
+        cell.setFormat(ruled)
