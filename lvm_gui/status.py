@@ -18,8 +18,6 @@ from lvm_gui.widgets.basics import ShortLabel, button, label, row
 from lvm_gui.widgets.progress import TaskBar
 from lvm_gui.workspace import SETTLE_MS, Purpose, Workspace
 
-_BLIND = "Coding blind: the model and the other coders are hidden"
-
 
 class ModelStatus(QWidget):
     """Beside the toolbar's buttons: one sentence, the next step, and one offer."""
@@ -60,10 +58,7 @@ class ModelStatus(QWidget):
             self._pause.start()
         else:
             workspace.tasks.cancel(self)
-            ready = "Train reads your codebook and your codes, and codes the rest." * can_train(
-                workspace.project
-            )
-            self._show(Headline(sample[0] if sample else _BLIND if workspace.blind else ready, Step.NONE))
+            self._show(Headline(sample[0], Step.NONE) if sample else _without_model(workspace))
 
     def _offer(self, results: Results) -> tuple[str, str]:
         run = results.run
@@ -91,6 +86,18 @@ class ModelStatus(QWidget):
         self.step.setVisible(found.step in STEP_NAMES)
         both = self._workspace.earlier, self._workspace.visible_results
         self.changes.setVisible(found.step == Step.NONE and all(own and own.run.folds.count for own in both))
+
+
+def _without_model(workspace: Workspace) -> Headline:
+    if workspace.blind:
+        return Headline("Coding blind: the model and the other coders are hidden", Step.NONE)
+    if workspace.reconciling:
+        return Headline("Settling disputes: the model is hidden", Step.NONE)
+    if can_train(workspace.project):
+        return Headline("Train reads your codebook and your codes, and codes the rest.", Step.NONE)
+    if len(workspace.corpus) and not workspace.corpus.categories:
+        return Headline("Define your categories, and the model suggests codes.", Step.DEFINE)
+    return Headline("", Step.NONE)
 
 
 def _sample_in_view(workspace: Workspace) -> tuple[str, str] | None:

@@ -57,7 +57,7 @@ class Training(QObject):
 
     def train_once_possible(self) -> None:
         """As if Train were clicked as soon as the documents are there."""
-        self._is_awaited = True
+        self._is_awaited = self._is_first = True
 
     def stop(self) -> None:
         self._pause.stop()
@@ -81,7 +81,7 @@ class Training(QObject):
 
     def _forget(self) -> None:
         self._attempted: int | None = None
-        self._compares = self._is_awaited = False
+        self._compares = self._is_awaited = self._is_first = False
         self._units, self._codebook = self._workspace.corpus.units, self._workspace.corpus.categories
         self._encoded: set[str] = set()
         self._tried: set[tuple[str | None, str | None]] = set()
@@ -155,6 +155,7 @@ class Training(QObject):
         def go_on(plan: Plan, preview: Run | None) -> None:
             if preview:
                 workspace.set_run(preview, project.corpus.units)
+                self._introduce()
             waits = self._prepare(plan, failed)
             if plan.now == plan.wanted and (encoder := choosing.encoder_of(plan.wanted)):
                 self._encoded.add(encoder)
@@ -171,6 +172,7 @@ class Training(QObject):
             return replace(run, remarks=(*run.remarks, STAND_IN)) if stands_in else run
 
         def finish() -> None:
+            self._introduce()
             then()
             if self._compares and not stands_in:
                 self._compares = False
@@ -234,6 +236,17 @@ class Training(QObject):
             workspace.tasks.start(
                 lambda progress: choosing.previewing_too(run, units, rows, progress), land, key=_READ_ON
             )
+
+    def _introduce(self) -> None:
+        """Go to a new study's first highlight, since documents tend to open with greetings."""
+        workspace, results = self._workspace, self._workspace.visible_results
+        is_first, self._is_first = self._is_first, False
+        if not (is_first and results) or workspace.listing or workspace.coder:
+            return
+        rows = workspace.corpus.units.rows_of(workspace.document)
+        lit = rows[results.given(rows).any(axis=1)]
+        if len(lit) and workspace.row == rows[0] and workspace.row in screenful(workspace):
+            workspace.show_document(workspace.document, int(lit[0]))
 
     def _announce(self) -> None:
         corpus = self._workspace.corpus

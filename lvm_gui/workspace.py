@@ -127,6 +127,8 @@ class Workspace(QObject):
         self._keep = keep
         self._sights = Sights(study)
         self._rewrites: list[Task] = []
+        self._large_edits: set[str] = set()
+        """Their labels. Taking one back is as much work as making it."""
         self._previewing = False
         self.run = run
         self._reading = run, self.corpus.units
@@ -245,6 +247,7 @@ class Workspace(QObject):
 
     def apply_large(self, edit: Edit, then: Callable[[], object] = lambda: None) -> None:
         """For an edit that rewrites a whole corpus, such as an import."""
+        self._large_edits.add(edit.label)
         self.rewrite(lambda study: study.apply(edit), then)
 
     def rewrite(self, work: Callable[[Study], object], then: Callable[[], object] = lambda: None) -> None:
@@ -266,14 +269,10 @@ class Workspace(QObject):
         self._rewrites.append(task)
 
     def undo(self) -> None:
-        self._save_sights()
-        self.study.undo()
-        self._follow_study()
+        self._step(Study.undo, self.study.undo_label)
 
     def redo(self) -> None:
-        self._save_sights()
-        self.study.redo()
-        self._follow_study()
+        self._step(Study.redo, self.study.redo_label)
 
     def set_run(self, run: Run | None, covers: Units) -> None:
         if run is None or self.results is None or self.results.run.previewed is None:
@@ -302,9 +301,6 @@ class Workspace(QObject):
         self.row, self.words = int(rows[at]) if len(rows) else None, None
         self._show(Listing(title, rows, column, purpose), reconciling=purpose == Purpose.DISPUTES)
         self.select(self.row, column)
-
-    def show_sentences(self, title: str, rows: Ints, column: int | None = None, audit: bool = False) -> None:
-        self.show_units(title, rows, column, Purpose.SAMPLE if audit else Purpose.READ)
 
     def show_document(self, document: int, row: int | None = None) -> None:
         """Without a row it is a fresh start, which also ends reconciling."""
@@ -358,6 +354,16 @@ class Workspace(QObject):
     def choose_phrase(self, adjective: str, noun: str) -> None:
         self.phrase = adjective, noun
         self.phrase_chosen.emit()
+
+    def _step(self, take: Callable[[Study], object], label: str | None) -> None:
+        if self.rewriting:
+            self.noticed.emit("The last change is still under way. Try again in a moment.")
+        elif label in self._large_edits:
+            self.rewrite(take)
+        else:
+            self._save_sights()
+            take(self.study)
+            self._follow_study()
 
     def _set_coder(self, coder: str | None, blind: bool) -> None:
         self._save_sights()

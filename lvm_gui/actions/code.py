@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from lvm_core.analysis.viewing import disputes_on
+from lvm_core.analysis.disputes import disputes_on
 from lvm_core.arrays import Ints
 from lvm_core.corpus.codebook import outline
 from lvm_core.corpus.coding import check_human

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QMenu
 
-from lvm_core.analysis.viewing import disputes_on
+from lvm_core.analysis.disputes import disputes_on
 from lvm_core.arrays import YES, Ints
 from lvm_core.corpus.codebook import Codebook, outline
 from lvm_core.corpus.passages import Passage

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame
 
+from lvm_core.analysis.viewing import coded_by
 from lvm_core.study.edits import coding as edits_coding
 from lvm_gui.reader.coding import finish_document, keys_of
 from lvm_gui.widgets.basics import ShortLabel, button, column, label, literal, row, tooltip, with_role
@@ -65,9 +66,10 @@ class CodingBar(QFrame):
         self._blind.setChecked(workspace.blind)
         self._blind.setEnabled(not (workspace.listing and workspace.listing.audit))
         self._finish.setVisible(workspace.listing is None and len(rows) > 1)
+        spread = rows[:: 1 + len(rows) // _ROWS_CHECKED]  # Spares each key a pass over a long document.
         finished = (
             bool(corpus.categories)
-            and len(rows) <= _ROWS_CHECKED
+            and coded_by(corpus, spread, [corpus.coder_named(workspace.coder)]).all()
             and edits_coding.is_finished(corpus, workspace.document, workspace.coder)
         )
         self._finish.setText("Finished" if finished else "Finish document")

@@ -1,6 +1,6 @@
 """Settle the coders' disputes one by one, with the model's answer hidden."""
 
-from lvm_core.analysis.viewing import disputed_cells, disputes_on
+from lvm_core.analysis.disputes import disputed_cells, disputes_on
 from lvm_core.wording import counted
 from lvm_gui.reader.coding import settle
 from lvm_gui.reader.questions import Question

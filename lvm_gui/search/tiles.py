@@ -16,7 +16,7 @@ from lvm_gui.widgets.cells import Index
 from lvm_gui.widgets.guard import guarded
 
 _ROOT = QModelIndex()
-_ROW_NAMES, _COLUMN_NAMES, _NARROWEST, _WIDEST = 11, 7.5, 1.25, 3.4
+_ROW_NAMES, _COLUMN_NAMES, _NARROWEST, _WIDEST, _TALLEST = 11, 7.5, 1.25, 5, 3
 """In heights of a line."""
 _ELIDE = Qt.TextElideMode.ElideRight
 
@@ -90,8 +90,10 @@ class Tiles(QTableView):
     def _size_tiles(self) -> None:
         line, room = self.fontMetrics().height(), self.width() - self.verticalHeader().width() - 16
         width = np.clip(room / max(self._cells.columnCount(), 1), _NARROWEST * line, _WIDEST * line)
+        below = self.height() - self.horizontalHeader().height() - 16
+        height = np.clip(below / max(self._cells.rowCount(), 1), _NARROWEST * line, _TALLEST * line)
         self.horizontalHeader().setDefaultSectionSize(int(width))
-        self.verticalHeader().setDefaultSectionSize(round(_NARROWEST * line))
+        self.verticalHeader().setDefaultSectionSize(int(min(height, width)))
 
     def _choose(self, index: Index) -> None:
         if self.picture and index.isValid() and self.picture.grid.counts[index.row(), index.column()]:

@@ -5,6 +5,8 @@ from sklearn.metrics import cohen_kappa_score, f1_score
 from lvm_core.study.edits.settings import set_threshold
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
+from lvm_core.tables.table import Cell, ResultTable, count_cell
+from lvm_gui.widgets.table import TableView
 from tests.evaluation.corpora import corpus_of, planted
 
 
@@ -97,3 +99,16 @@ def test_the_open_disputes_are_counted_and_open_with_the_model_hidden(show, pres
     settle()
     assert panel.coders.card.text.text() == "1 open dispute, 1 settled"
     assert workspace.corpus.training_codes()[1, 0] == 1
+
+
+def test_a_narrow_column_does_not_push_the_last_out_of_view(qtbot, themed):
+    qtbot.addWidget(view := TableView())
+    view.show()
+    view.show_table(ResultTable("", ["Category", "n", "Kappa"], [[Cell("a"), count_cell(2), count_cell(1)]]))
+    assert view.horizontalHeader().length() <= view.viewport().width()
+
+
+def test_the_toolbar_says_why_the_model_is_hidden_among_disputes(window, example, open_panel, press):
+    open_panel("Agreement")
+    press("Settle them")
+    assert window.model_status.summary.text() == "Settling disputes: the model is hidden"

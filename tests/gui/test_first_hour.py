@@ -5,7 +5,9 @@ import time
 import pytest
 from PySide6.QtCore import Qt
 
+from lvm_core.corpus.codebook import Category
 from lvm_core.study import choosing
+from lvm_core.study.edits.codebook import adopt_codebook
 from lvm_core.study.opening import example_project
 from lvm_gui.dialogs.codebook.editor import CodebookDialog
 from lvm_gui.dialogs.codebook.entry import StartDialog
@@ -82,10 +84,14 @@ def test_the_toolbar_leads_to_a_blind_sample_and_that_to_the_scores(
     metrics = open_panel("Metrics")
     assert [row[1].text for row in metrics.standings.table.table.rows] == ["From its definition only"] * 2
 
+    view.repaint()
+    seen = workspace.rows_in_view
     answer("Kim")
     press("Code a sample", status)
     rows = workspace.listing.rows
     assert workspace.blind
+    assert len(seen)
+    assert not set(rows) & set(seen)
     for number in range(len(rows)):
         qtbot.keyClicks(view, "120"[number % 3])
         qtbot.keyClick(view, Qt.Key.Key_Space)
@@ -93,3 +99,21 @@ def test_the_toolbar_leads_to_a_blind_sample_and_that_to_the_scores(
     assert not (workspace.blind or workspace.results.out_of_date)
     assert (workspace.results.truth[rows] >= 0).all()
     assert metrics.scores.table.isVisible()
+
+
+def test_a_new_study_opens_on_its_first_highlight(window, settle, load):
+    workspace = load("document,text\na,Hello.\na,Sit down.\na,Prices and profits rise.\nb,It rains.\nb,Bye.")
+    assert (window.model_status.step.text(), window.model_status.step.isVisible()) == ("Define", True)
+    window.training.train_once_possible()
+    workspace.apply(adopt_codebook((Category(0, "Money", "Prices, profits and investment."),)))
+    settle()
+    assert workspace.row == 2
+
+
+def test_words_lists_what_the_context_model_highlights(start, settle, small_encoder, open_panel):
+    workspace = start()
+    settle()
+    assert workspace.run.model.settings.name == "lvm-context"
+    strongest = open_panel("Words").table.table.rows[:5]
+    assert len(strongest) == 5
+    assert strongest[0][1].value > 0.5

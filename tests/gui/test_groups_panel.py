@@ -192,3 +192,12 @@ def test_a_report_without_text_keeps_only_the_variables_that_were_ticked_by_hand
     dialog.no_text.click()
     assert dialog.options().comparisons == []
     dialog.reject()
+
+
+def test_groups_begin_with_a_few_groups_and_never_with_a_transcripts_clock(load, open_panel):
+    lines = [
+        f"d{n // 4},{20 + n // 8},{'AB'[n % 2]},0:0{n % 4},{n % 4},Text {n}.,{n % 2}" for n in range(120)
+    ]
+    load("\n".join(["document,age,speaker,time,turn,text,wealth", *lines]))
+    choice = open_panel("Groups").variable
+    assert [choice.itemText(n) for n in range(choice.count())] == ["Whole corpus", "By speaker", "By age"]

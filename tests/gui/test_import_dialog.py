@@ -104,7 +104,7 @@ def test_a_damaged_file_and_cancel_change_nothing(start, load, settle):
     assert workspace.project is before
 
 
-def test_files_are_added_only_when_the_user_says_so(start, finish, load):
+def test_files_are_added_only_when_the_user_says_so(start, finish, load, settle):
     workspace = load("text,a\nOne,1\n")
     opened = start({"talk.txt": "We talk. We listen."})
     assert not opened.destination.value
@@ -115,6 +115,7 @@ def test_files_are_added_only_when_the_user_says_so(start, finish, load):
         "We listen.",
     ]
     workspace.undo()
+    settle()
     dialog = start({"bob.csv": "text,a\nOne,0\n"})
     assert not dialog.destination.value
     pick(dialog.destination, "Add")

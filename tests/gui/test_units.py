@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
 from lvm_core.corpus.corpus import Unit
 from lvm_core.importing.corpus import read_corpus
@@ -164,3 +165,22 @@ def test_the_chosen_category_is_followed_when_the_codebook_is_reordered(example)
     example.apply(move_category(wealth.id, None, before=example.categories[0].id))
     assert example.categories[0].name == wealth.name
     assert example.column == example.listing.column == 0
+
+
+def test_a_change_of_unit_is_taken_back_in_the_background(read, settle):
+    workspace = read("It is new. It is long.")
+    workspace.apply_large(edits.set_unit(Unit.DOCUMENT))
+    settle()
+    for step, units in (workspace.undo, 2), (workspace.redo, 1):
+        step()
+        assert workspace.rewriting
+        step()  # A key that is held down must not run ahead of the screen.
+        settle()
+        assert (len(workspace.corpus), len(workspace.corpus.categories)) == (units, 1)
+
+
+def test_a_long_document_can_be_finished(window, read, press, qtbot):
+    read("Rents rise. " * 1500)
+    qtbot.keyClicks(window.reader.view, "1")
+    press("Finish document")
+    assert "Finished" in [own.text() for own in window.reader.findChildren(QPushButton) if own.isVisible()]

@@ -11,6 +11,7 @@ import numpy as np
 from lvm_core.arrays import Floats, Ints
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Corpus
+from lvm_core.corpus.cutting import SPEAKER
 from lvm_core.errors import InputError
 from lvm_core.identifiers import identifier_kind
 
@@ -36,6 +37,11 @@ def usual_variables(corpus: Corpus) -> list[str]:
         if times_of(names) is not None or (len(names) <= FEW_GROUPS and shared):
             chosen.append(name)
     return chosen
+
+
+def fewest_first(corpus: Corpus, variables: Sequence[str]) -> list[str]:
+    """Those with few groups, such as gender, go before those with many, such as age."""
+    return sorted(variables, key=lambda name: len(set(corpus.variables[name])) > FEW_GROUPS)
 
 
 def weight_variables(corpus: Corpus) -> list[str]:
@@ -110,7 +116,16 @@ def _makes_groups(corpus: Corpus, variable: str) -> bool:
     values = [names[group] for group in _by_document(corpus, group_of) if names[group] != NO_VALUE]
     if not 1 < len(names) <= MAX_GROUPS or identifier_kind(variable, values) or _are_measured(names):
         return False
+    if _places_turns(corpus, variable, values):
+        return False
     return len(names) <= FEW_GROUPS or len(values) > 1.2 * len(names) or times_of(names) is not None
+
+
+def _places_turns(corpus: Corpus, variable: str, values: Sequence[str]) -> bool:
+    """A transcript's clock and its count of turns, unlike a survey's "time" of 1, 2 or 3."""
+    if variable == "time":
+        return all(":" in value for value in values)
+    return variable == "turn" and SPEAKER in corpus.variables
 
 
 def _are_measured(names: Sequence[str]) -> bool:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, NO, YES, Ints, Mask
-from lvm_core.corpus.codebook import name_key, outline
-from lvm_core.corpus.coding import CONSENSUS, is_consensus, is_model
+from lvm_core.arrays import MISSING, Ints, Mask
+from lvm_core.corpus.codebook import name_key
+from lvm_core.corpus.coding import is_consensus, is_model
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.passages import Memo
 from lvm_core.study.blinding import Answer
@@ -33,25 +33,6 @@ def coded_by(corpus: Corpus, rows: Ints, coders: list[str]) -> Mask:
         if coding := corpus.codings.get(coder):
             found |= (coding.latest_of(rows) != MISSING).any(axis=1)
     return found
-
-
-def disputed_cells(corpus: Corpus, rows: Ints, only_open: bool = False) -> Mask:
-    """Shape (rows, categories): where the human coders differ."""
-    said_yes, said_no = np.zeros((2, len(rows), len(corpus.categories)), bool)
-    for coder in corpus.humans:
-        codes = corpus.codings[coder].latest_of(rows)
-        said_yes |= codes == YES
-        said_no |= codes == NO
-    if only_open and (consensus := corpus.codings.get(corpus.coder_named(CONSENSUS))):
-        said_yes &= consensus.latest_of(rows) == MISSING
-    return said_yes & said_no
-
-
-def disputes_on(corpus: Corpus, row: int, only_open: bool = False) -> list[int]:
-    """A unit's disputed columns. A child comes before its parent, which settling it may settle too."""
-    disputed = disputed_cells(corpus, np.array([row]), only_open)[0]
-    deepest_first = sorted(outline(corpus.categories), key=lambda entry: -entry[1])
-    return [column for column, _ in deepest_first if disputed[column]]
 
 
 class Sights:

@@ -9,6 +9,7 @@ from lvm_core.analysis.word_index import WordIndex, word_index
 from lvm_core.arrays import MISSING, NO, YES, Floats, Ints
 from lvm_core.corpus.coding import widened
 from lvm_core.evaluation.folds import NO_FOLD
+from lvm_core.models.catalogue import kind_of
 from lvm_core.models.explanation import PREVIOUS_WORD_MARGIN
 from lvm_core.progress import SILENT, Progress
 from lvm_core.study.results import Results
@@ -104,12 +105,15 @@ def vocabulary(results: Results, column: int, progress: Progress = SILENT) -> Vo
 def _read(results: Results, index: WordIndex, column: int, progress: Progress) -> list[np.ndarray]:
     """For each word that the final model reads: its row, start, previous word, word and two probabilities."""
     scorer, source = results.run.model.word_scorer, results.sources[column]
+    # An encoder's model leaves little to a word by itself: most of its strength comes with its surroundings.
+    in_context = kind_of(results.run.model.settings.name).needs_encoder
     parts = []
     for chunk, explanation in scorer.explain_in_chunks(results.corpus.units.texts, progress):
         rows = chunk.start + explanation.sentence_of
         word = index.words_at(rows, explanation.starts)
         previous = np.where(np.diff(rows, prepend=-1) == 0, np.roll(word, 1), NO_WORD)
-        strengths = explanation.alone[:, source].copy(), explanation.paired[:, source].copy()
+        alone = explanation.probability if in_context else explanation.alone
+        strengths = alone[:, source].copy(), explanation.probability[:, source].copy()
         parts.append((rows, explanation.starts, previous, word, *strengths))
     return [np.concatenate(field) for field in zip(*parts, strict=True)]
 

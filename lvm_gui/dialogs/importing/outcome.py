@@ -117,7 +117,8 @@ def _first_units(corpus: Corpus, known: Corpus) -> str:
             parts.append(f"<p style='{style}'>{escape(about[:150])}</p>")
         last, shown = name, escape(text[:_LONGEST_SHOWN]) + "…" * (len(text) > _LONGEST_SHOWN)
         if voice := voices[number] if voices else "":
-            shown = f"<span style='{muted}'>{escape(voice[:40])}:</span> {shown}"
+            lead = voice[:48] + "…" * (len(voice) > 48)
+            shown = f"<span style='{muted}'>{escape(lead)}{':' * (lead[-1:] not in '?:…')}</span> {shown}"
         parts.append(f"<p style='{reading};margin:{9 * bool(parts)}px 0 2px'>{shown}</p>")
         if any(codes):
             parts.append(f"<p style='{muted};margin:0'>{said or '<i>not coded</i>'}</p>")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from lvm_core.analysis.groups import Groups, compare_groups
 from lvm_core.analysis.model_coders import model_coder, model_names
-from lvm_core.analysis.variables import MAX_GROUPS, grouping_variables, weight_variables
+from lvm_core.analysis.variables import MAX_GROUPS, fewest_first, grouping_variables, weight_variables
 from lvm_core.corpus.codebook import Codebook, outline
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.progress import Progress
@@ -130,7 +130,7 @@ class GroupsPanel(Panel):
 
         def count(progress: Progress) -> Counted:
             corpus = project.corpus
-            variables, weights = grouping_variables(corpus), weight_variables(corpus)
+            variables, weights = fewest_first(corpus, grouping_variables(corpus)), weight_variables(corpus)
             by = [first] if first in variables else variables[:needs_variable]
             crossable = [name for name in variables if by and _can_cross(corpus, by[0], name)]
             groups = compare_groups(
