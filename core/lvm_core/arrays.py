@@ -17,3 +17,9 @@ def bounds_of(lengths: Ints) -> Ints:
     bounds = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=bounds[1:])
     return bounds
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges of these starts and lengths, end to end."""
+    shifts = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    return shifts + np.arange(len(shifts))

@@ -1,4 +1,4 @@
-"""The encoders that have a name of their own. docs/encoders.md says why these."""
+"""The encoders that have a name of their own. docs/reference/encoders.md says why these."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

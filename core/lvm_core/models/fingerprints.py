@@ -16,9 +16,12 @@ _SPACES = bytes(code for code in range(128) if chr(code).isspace())
 
 def fingerprints(texts: Sequence[str], progress: Progress = SILENT) -> Ints:
     """A 64-bit hash of each text, the same on every machine, whatever its letter case and spacing."""
-    digests = []
+    digests, blank = [], blake2b(digest_size=8)
     for chunk in progress.chunks(len(texts), CHUNK):
-        digests += [blake2b(_plain(text), digest_size=8).digest() for text in texts[chunk]]
+        for text in texts[chunk]:
+            hashed = blank.copy()  # Quicker than a new one.
+            hashed.update(_plain(text))
+            digests.append(hashed.digest())
     return np.frombuffer(b"".join(digests), "<u8")
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Ints, Mask
+from lvm_core.arrays import Ints, Mask, bounds_of, runs
 
 EDITION = 2
 """Of the rules for reading text. A saved model keeps the edition that it learned with.
@@ -54,8 +54,8 @@ class Scan:
         # Each replacement keeps the length, and with it the offsets.
         joined = "\0".join(["", *texts, ""]).replace("’", "'")
         joined = _BROKEN_HYPHEN.sub(lambda match: GLUE * len(match[0]), joined)
-        self._joined = _INNER_APOSTROPHE.sub("\N{MODIFIER LETTER APOSTROPHE}", joined)
-        self._points = np.frombuffer(self._joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+        joined = _INNER_APOSTROPHE.sub("\N{MODIFIER LETTER APOSTROPHE}", joined)
+        self._points = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
         kinds = _kinds_of(self._points)
         inside, letter = kinds != _GAP, kinds == _LETTER
         edge = ~(letter[1:] & letter[:-1])
@@ -63,12 +63,14 @@ class Scan:
             edge = _with_dictionary(joined, edge) | ~(inside[1:] & inside[:-1])
         # The place before each word, and its last. The joined text begins with a gap.
         self._before, self._last = (edge & inside[1:]).nonzero()[0], (edge & inside[:-1]).nonzero()[0]
-        self._text_starts = np.array([0, *accumulate(len(text) + 1 for text in texts)])
+        self._text_starts = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
 
     def forms(self, chosen: Ints | slice) -> list[str]:
-        spans = zip(self._before[chosen].tolist(), self._last[chosen].tolist(), strict=True)
-        joined = self._joined[1:]
-        return [joined[start:end] for start, end in spans]
+        before = self._before[chosen]
+        lengths = self._last[chosen] - before + 1
+        points = self._points.take(runs(before, lengths))
+        points[lengths.cumsum() - lengths] = ord(" ")  # One split is quicker than a slice for each word.
+        return points.tobytes().decode("utf-32-le").split(" ")[1:]
 
     def offsets(self, chosen: Ints | slice) -> tuple[Ints, Ints, Ints]:
         """The chosen words' starts, ends and bounds, as in `Words`."""

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array, hstack
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from lvm_core.arrays import MISSING, Codes, Floats, Ints, bounds_of
+from lvm_core.arrays import MISSING, Codes, Floats, Ints, bounds_of, runs
 from lvm_core.errors import InputError
 from lvm_core.models.baselines.trainer import BaselineTrainer, Margins, varied
-from lvm_core.models.latent.tokens import Tokens, join_pairs, pair_keys, runs
+from lvm_core.models.latent.tokens import Tokens, join_pairs, pair_keys
 from lvm_core.progress import Progress
 
 PAIR_FREQUENCIES = (1, 2, 4, math.inf)

@@ -9,7 +9,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from lvm_core.arrays import MISSING, NO, YES, Codes, Floats, Ints, Mask
-from lvm_core.models.latent.tokens import UNSEEN, Reader, Tokens
+from lvm_core.models.latent.tokens import Reader, Tokens
 from lvm_core.models.latent.vocabulary import read_texts
 from lvm_core.models.model import CHUNK, Model, Scorer, TrainingSet
 from lvm_core.models.settings import ModelSettings
@@ -74,8 +74,7 @@ class BaselineTrainer:
         best = int(np.argmax([_pooled_f1(margins > 0, codes) for margins in tried]))
         calibration = _calibrate(tried[best], codes)
         margins = self.learn(tokens, codes, options[best], progress.between(len(options) * step, 1))
-        numbers = {stem: number for number, stem in enumerate(vocabulary.stems)}
-        reader = Reader(self.settings, lambda stem: numbers.get(stem, UNSEEN))
+        reader = Reader(self.settings, vocabulary.stems)
         constant = np.where(varied(codes), np.nan, (codes == YES).any(axis=0))
         scorer = BaselineScorer(reader, margins, calibration, constant)
         if self.settings.paper:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Ints, Mask, bounds_of
+from lvm_core.arrays import Ints, Mask, bounds_of, runs
 from lvm_core.corpus.pieces import Pieces
-from lvm_core.models.latent.tokens import Tokens, runs
+from lvm_core.models.latent.tokens import Tokens
 
 
 class Bags(NamedTuple):

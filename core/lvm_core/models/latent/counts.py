@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Floats, Ints, bounds_of
-from lvm_core.models.latent.tokens import Tokens, runs
+from lvm_core.arrays import Floats, Ints, bounds_of, runs
+from lvm_core.models.latent.tokens import Tokens
 
 PAIR_SMOOTHING = 2.0
 """How many occurrences' worth a pair is drawn towards its word alone."""

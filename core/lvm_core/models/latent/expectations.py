@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lvm_core.arrays import Floats, Ints, Mask, bounds_of
+from lvm_core.arrays import Floats, Ints, Mask, bounds_of, runs
 from lvm_core.models.latent.counts import Counts
 from lvm_core.models.latent.seeds import Seeds
 from lvm_core.models.latent.states import slots_of
-from lvm_core.models.latent.tokens import NO_PAIR, Tokens, runs
+from lvm_core.models.latent.tokens import NO_PAIR, Tokens
 
 
 class Expectations:

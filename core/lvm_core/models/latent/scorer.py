@@ -172,8 +172,7 @@ class LatentScorer(WordScorer):
 
     @cached_property
     def _reader(self) -> Reader:
-        numbers = dict(zip(self.stems, range(len(self.stems)), strict=True))
-        return Reader(self.settings, lambda stem: numbers.get(stem, UNSEEN), self.forms)
+        return Reader(self.settings, self.stems, self.forms)
 
     def __getstate__(self) -> dict[str, Any]:
         # scikit-learn copies estimators between processes. What holds a lock is made again.

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from lvm_core.arrays import Floats, Ints, Mask, bounds_of
+from lvm_core.arrays import Floats, Ints, Mask, bounds_of, runs
 from lvm_core.models.latent.priors import StatePrior
 from lvm_core.models.latent.seeds import Seeds
-from lvm_core.models.latent.tokens import Tokens, runs
+from lvm_core.models.latent.tokens import Tokens
 
 NONE = -1
 MAX_CODES = 64

@@ -1,12 +1,14 @@
 """Texts as runs of numbered stems, without their stop words."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Ints, bounds_of
+from lvm_core.arrays import Ints, bounds_of, runs
 from lvm_core.models.settings import ModelSettings
 from lvm_core.text.stems import Stems
 from lvm_core.text.words import Scan
@@ -68,7 +70,7 @@ class Forms:
         """The numbers, and the places at which they mean nothing because the form is not here."""
         slots = _slots(hashes)
         with self._lock:
-            return self._numbers[slots], (self._hashes[slots] != hashes).nonzero()[0]
+            return self._numbers.take(slots), (self._hashes.take(slots) != hashes).nonzero()[0]
 
     def remember(self, hashes: Ints, numbers: Ints) -> None:
         slots = _slots(hashes)
@@ -83,11 +85,11 @@ class Forms:
 class Reader:
     """Numbers the words of texts by their stems. It stems a form only when it meets it anew."""
 
-    def __init__(
-        self, settings: ModelSettings, number_of_stem: Callable[[str], int], forms: Forms | None = None
-    ) -> None:
+    def __init__(self, settings: ModelSettings, stems: Sequence[str], forms: Forms | None = None) -> None:
+        """`stems` are by number. Any other is UNSEEN."""
         self._stems, self._edition = stems_for(settings), settings.edition
-        self._number_of_stem = number_of_stem
+        self._numbers = dict(zip(stems, count()))
+        self._numbers[""] = STOP_WORD
         self.forms = forms or Forms()
 
     def read(self, texts: Sequence[str]) -> tuple[Ints, Ints, Ints, Ints]:
@@ -96,15 +98,32 @@ class Reader:
         hashes = scan.hashes()
         numbers, new = self.forms.look_up(hashes)
         if len(new):
-            numbers[new] = self._learn(scan.forms(new))
-            self.forms.remember(hashes[new], numbers[new])
+            distinct, places = np.unique(hashes[new], return_inverse=True)
+            samples = np.empty_like(new, shape=len(distinct))
+            samples[places] = new
+            learned = np.fromiter(self._number(self._stems.of(scan.forms(samples))), np.int32, len(samples))
+            self.forms.remember(distinct, learned)
+            numbers[new] = learned[places]
         kept = (numbers != STOP_WORD).nonzero()[0]
         return numbers[kept], *scan.offsets(kept)
 
-    def _learn(self, forms: list[str]) -> list[int]:
-        distinct = dict.fromkeys(forms)
-        numbers = [self._number_of_stem(stem) if stem else STOP_WORD for stem in self._stems.of(distinct)]
-        return list(map(dict(zip(distinct, numbers, strict=True)).__getitem__, forms))
+    def _number(self, stems: list[str]) -> Iterator[int]:
+        return map(self._numbers.get, stems, repeat(UNSEEN))
+
+
+class LearningReader(Reader):
+    """Gives each new stem the next number."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__(settings, [])
+        self._numbers = defaultdict(count(UNSEEN + 1).__next__, self._numbers)
+
+    @property
+    def stems(self) -> list[str]:
+        return list(self._numbers)
+
+    def _number(self, stems: list[str]) -> Iterator[int]:
+        return map(self._numbers.__getitem__, stems)
 
 
 def _slots(hashes: Ints) -> Ints:
@@ -135,9 +154,3 @@ def join_pairs(previous: Ints, words: Ints) -> Ints:
 
 def split_pairs(keys: Ints) -> tuple[Ints, Ints]:
     return keys >> 32, keys & 0xFFFFFFFF
-
-
-def runs(starts: Ints, lengths: Ints) -> Ints:
-    """The ranges of these starts and lengths, end to end."""
-    shifts = (starts + lengths - lengths.cumsum()).repeat(lengths)
-    return shifts + np.arange(len(shifts))

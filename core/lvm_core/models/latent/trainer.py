@@ -100,7 +100,7 @@ class LatentTrainer:
             return marked
         rows, places = np.unique(marked.row, return_inverse=True)
         texts = [self._texts[row] for row in training.rows[rows].tolist()]
-        _, starts, ends, bounds = Reader(self._settings, lambda _: UNSEEN).read(texts)
+        _, starts, ends, bounds = Reader(self._settings, []).read(texts)
         unit_of, own = np.arange(len(rows)).repeat(np.diff(bounds)) << 32, places << 32
         first = (unit_of | ends).searchsorted(own | marked.start, "right")
         stop = (unit_of | starts).searchsorted(own | marked.end)
@@ -163,7 +163,7 @@ class LatentTrainer:
         """One that knows the words and the user's rules, and has no counts yet."""
         columns = {category.id: column for column, category in enumerate(training.categories)}
         stems = vocabulary.stems
-        reader = Reader(settings, lambda stem: stems.index(stem) if stem in stems else UNSEEN)
+        reader = Reader(settings, stems if settings.ignored else [])
         ignored = [
             (word, columns[rule.category])
             for rule in settings.ignored

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvm_core.arrays import Ints, Mask, bounds_of
-from lvm_core.models.latent.tokens import Forms, Reader, Tokens, join_pairs, pair_keys, split_pairs
+from lvm_core.models.latent.tokens import Forms, LearningReader, Tokens, join_pairs, pair_keys, split_pairs
 from lvm_core.models.model import CHUNK
 from lvm_core.models.settings import ModelSettings
 from lvm_core.progress import Progress
@@ -44,8 +44,7 @@ class Vocabulary(NamedTuple):
 def read_texts(
     texts: Sequence[str], settings: ModelSettings, progress: Progress, with_pairs: bool = True
 ) -> tuple[Vocabulary, Tokens]:
-    numbers = {"": 0}
-    reader = Reader(settings, lambda stem: numbers.setdefault(stem, len(numbers)))
+    reader = LearningReader(settings)
     parts, lengths = [np.zeros(0, np.int32)], np.zeros(len(texts), np.int64)
     for chunk in progress.chunks(len(texts), CHUNK, "Reading the words"):
         words, _, _, bounds = reader.read(texts[chunk])
@@ -54,7 +53,7 @@ def read_texts(
     words, bounds = np.concatenate(parts), bounds_of(lengths)
     keys = pair_keys(words, bounds) if with_pairs else np.zeros(len(words), np.int64)
     pairs, pair_numbers = np.unique(np.append(0, keys), return_inverse=True)
-    return Vocabulary(list(numbers), pairs, reader.forms), Tokens(
+    return Vocabulary(reader.stems, pairs, reader.forms), Tokens(
         words, pair_numbers[1:].astype(np.int32), bounds
     )
 
