@@ -359,7 +359,7 @@ class Workspace(QObject):
         if self.rewriting:
             self.noticed.emit("The last change is still under way. Try again in a moment.")
         elif label in self._large_edits:
-            self.rewrite(take)
+            self.rewrite(take, lambda: self.noticed.emit(""))  # The edit's own notice is no longer true.
         else:
             self._save_sights()
             take(self.study)

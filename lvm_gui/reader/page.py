@@ -113,13 +113,14 @@ class Page:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if selected:
             self._draw_frame(painter, block, filled=words is None and block.first and block.last)
+        highlights = self.highlights(block)
         if hits := self._workspace.hits:
-            draw_hits(painter, block.marked, hits.spans_in(block.row))
+            draw_hits(painter, block.marked, hits.spans_in(block.row), highlights)
         boxes = []
         if words and words.document == block.stretch.document:
             boxes = block.marked.boxes(words.start - block.unit_start, words.end - block.unit_start)
         painter.setOpacity(0.4 if boxes else 1)  # Or else a blue category would pass for the selection.
-        draw_highlights(painter, block.marked, self.highlights(block))
+        draw_highlights(painter, block.marked, highlights)
         painter.setOpacity(1)
         _draw_selection(painter, boxes)
         if box := self.tick_box(block):

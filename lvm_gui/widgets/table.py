@@ -166,6 +166,12 @@ class TableView(QTableView):
         self._size_columns()
 
     def _size_columns(self) -> None:
+        room = self.viewport().width()
+        self._share_width()
+        if self.viewport().width() != room:  # A scroll bar has come or gone meanwhile.
+            self._share_width()
+
+    def _share_width(self) -> None:
         """Numbers get the width that they need. Columns of words share what is spare, or else are cut."""
         columns = range(len(self.table.header))
         widths = [self._needed_width(column) for column in columns]

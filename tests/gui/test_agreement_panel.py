@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QLabel
 from sklearn.metrics import cohen_kappa_score, f1_score
 
+from lvm_core.evaluation.agreement import measure_agreement
 from lvm_core.study.edits.settings import set_threshold
 from lvm_core.study.project import Project
 from lvm_core.study.study import Study
@@ -112,3 +114,19 @@ def test_the_toolbar_says_why_the_model_is_hidden_among_disputes(window, example
     open_panel("Agreement")
     press("Settle them")
     assert window.model_status.summary.text() == "Settling disputes: the model is hidden"
+
+
+def test_two_coders_get_one_alpha_over_all_categories(example, open_panel):
+    alpha = measure_agreement(example.corpus).set_alpha.value
+    shown = [own.text() for own in open_panel("Agreement").findChildren(QLabel) if own.isVisible()]
+    assert any(text.startswith(f"Alpha over all categories: {alpha:.2f}") for text in shown)
+
+
+def test_a_new_scroll_bar_does_not_cover_the_last_column(qtbot, themed):
+    qtbot.addWidget(view := TableView())
+    view.show()
+    for rows, number in (2, 1), (80, 1_000_000):
+        view.show_table(ResultTable("", ["Word", "n"], [[Cell("a"), count_cell(number)]] * rows))
+        qtbot.wait(20)
+    assert view.verticalScrollBar().isVisible()
+    assert view.horizontalHeader().length() <= view.viewport().width()

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QDialog
 
 from lvm_gui.dialogs.importing.dialog import ImportDialog
 from lvm_gui.side_panels import PANELS
+from lvm_gui.widgets.table import TableView
 
 
 @pytest.fixture
@@ -27,7 +28,9 @@ def test_checking_it_by_hand_takes_its_categories(qtbot, window, load, settle, o
     settle()
     names = [category.name for category in ready.categories]
     answer("Kim")
-    press("Code a random sample blind", open_panel("Metrics"))
+    assert open_panel("Metrics").isVisible()
+    qtbot.waitUntil(lambda: "blind to check" in window.model_status.summary.text())
+    press("Code a sample", window.model_status)
     assert [category.name for category in ready.corpus.categories] == names
     assert not window.findChild(QDialog)
     row = ready.row
@@ -58,3 +61,6 @@ def test_the_first_screen_uses_the_most_accurate_one_at_hand(window, settle, ans
     given = [workspace.categories[column].name for column in workspace.results.given(0).nonzero()[0]]
     assert any(name.startswith("Security") for name in given)
     assert (any(previews), previews[-1]) == (True, False)
+    [table] = [view for view in window.side.findChildren(TableView) if view.isVisible()]
+    assert table.table.header[-1] == "In the sentence"
+    assert table.horizontalHeader().length() <= table.viewport().width()

@@ -4,9 +4,14 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter, QTextLayout
 
 from lvm_core.analysis.search.narrowing import HasCode
+from lvm_core.corpus.codebook import Category
 from lvm_core.study.edits.codebook import delete_category
+from lvm_gui.reader.highlights import Highlight, MarkedText
+from lvm_gui.reader.hits import draw_hits
+from lvm_gui.theme import theme
 from lvm_gui.workspace import Purpose
 
 TEXTS = [
@@ -167,6 +172,7 @@ def test_ticked_hits_are_coded_in_one_step_and_never_blind(qtbot, window, study,
     assert np.argwhere(study.corpus.codings["Bo"].latest != -1).tolist() == [[3, 1], [4, 1]]
     assert np.array_equal(study.corpus.scoring_codes(), before.scoring_codes())
     study.undo()
+    settle()
     assert (list(study.corpus.codings), study.corpus.picked) == (["Ann"], set())
     study.select(5)
     qtbot.keyClicks(view, "1")
@@ -182,6 +188,7 @@ def test_all_hits_become_a_new_category(window, study, search, settle, answer, m
     assert study.corpus.categories[2].examples == ("tax", "taxes")
     assert np.flatnonzero(study.corpus.codings["Bo"].latest[:, 2] == 1).tolist() == [0, 2, 3, 5]
     study.undo()
+    settle()
     assert len(study.corpus.categories) == 2
 
 
@@ -226,3 +233,17 @@ def test_a_recurring_phrase_is_read_and_becomes_a_category(window, study, open_m
     assert [(c.name, c.examples) for c in study.corpus.categories[2:]] == [
         ("waiting list", ("waiting list",))
     ]
+
+
+def test_a_hit_has_no_fill_where_a_trigger_has_its_tint(themed):
+    layout = QTextLayout("tax tax")
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    marked, image = MarkedText("tax tax", layout, QPointF(5, 5)), QImage(200, 50, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        draw_hits(
+            painter, marked, [(0, 3), (4, 7)], [Highlight(0, 3, -1, 0, Category(0, "money"), "Mo", 0.9)]
+        )
+    fills = [image.pixelColor(marked.boxes(at, at + 3)[0].center().toPoint()).name() for at in (0, 4)]
+    assert fills == [theme.colours.page, theme.colours.hit]

@@ -47,7 +47,7 @@ def methods_paragraph(
         sentences += [*_standing(results), *_tuning(results)]
     if groupings:
         sentences += _shares(project, groupings)
-    sentences.append(_versions(corpus, results, agreement))
+    sentences.append(_versions(corpus, results))
     sentences.append(f"The SHA-256 hash of the data begins {data_hash(corpus)[:16]}.")
     return " ".join(filter(None, sentences))
 
@@ -219,9 +219,9 @@ def _shares(project: Project, groupings: Sequence[Groups]) -> Iterator[str]:
             yield f"Where no group has {MIN_GROUPS} documents, they refer to these documents only."
 
 
-def _versions(corpus: Corpus, results: Results | None, agreement: Agreement) -> str:
+def _versions(corpus: Corpus, results: Results | None) -> str:
     libraries = ["numpy", "scipy", *(kind_of(results.run.model.settings.name).libraries if results else ())]
-    libraries += ["sentencex"] * (corpus.unit == Unit.SENTENCE) + ["nltk"] * bool(agreement.documents)
+    libraries += ["sentencex"] * (corpus.unit == Unit.SENTENCE)
     versions = [f"Python {platform.python_version()}"]
     for name in dict.fromkeys(libraries):
         with suppress(metadata.PackageNotFoundError):

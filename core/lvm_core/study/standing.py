@@ -124,6 +124,8 @@ def blind_sample(project: Project) -> Ints:
     uncoded = (corpus.training_codes(project.truth_coder)[order] == MISSING).any(axis=1)
     seen = project.blinding.has_seen(corpus.units, order, project.blinding.coder or ANYBODY, *Answer)
     blind = (corpus.scoring_codes(project.truth_coder)[order] != MISSING).all(axis=1)
+    if not corpus.categories:  # Those of a ready model come with the first code.
+        uncoded[:], blind[:] = True, False
     open_to = uncoded & ~seen & ~np.isin(order, list(corpus.picked))
     places = np.flatnonzero(open_to[blind | open_to])
     return order[open_to][places // SAMPLE_SIZE == places[:1] // SAMPLE_SIZE]

@@ -116,9 +116,8 @@ def methods_table(evaluation: Evaluation, sparse: bool = False) -> ResultTable:
     for trial in evaluation.trials if only.any() else []:
         precision, recall, _ = _cells(evaluation.scores(trial, only).micro)
         hits, either = (resamples.sums(counts[only]) for counts in evaluation.overlaps(trial))
-        f1 = number_cell(
-            *resamples.estimate(ratio(2 * hits, either)).at(), reason="No phrase has an attribute."
-        )
+        estimate = resamples.estimate(ratio(2 * hits, either), either, proportion=True)
+        f1 = number_cell(*estimate.at(), reason="No phrase has an attribute.")
         rows.append([Cell(trial.name), precision, recall, f1, _accuracy(evaluation, trial, only)])
     notes = [f"{counted(int(only.sum()), 'phrase')}, {counted(len(evaluation.inventory), 'attribute')}."]
     if sparse:

@@ -68,11 +68,11 @@ def words_table(
     if explanation.defined is not None:
         columns["From the\ndefinition"] = shares(explanation.defined)
     columns["By itself"] = shares(explanation.alone)
-    if not np.array_equal(explanation.paired[order, column], explanation.alone[order, column]):
+    if not np.array_equal(explanation.paired, explanation.probability):  # That includes the word before.
+        columns[f"In the {unit_name}"] = shares(explanation.probability)
+    elif not np.array_equal(explanation.paired[order, column], explanation.alone[order, column]):
         columns["Word before"] = [Cell(words[word - 1] if word else "") for word in places]
         columns["As a pair"] = shares(explanation.paired)
-    if not np.array_equal(explanation.paired, explanation.probability):
-        columns[f"In the {unit_name}"] = shares(explanation.probability)
     return ResultTable(
         "Each word's part", list(columns), list(map(list, zip(*columns.values(), strict=True)))
     )

@@ -16,6 +16,7 @@ from lvm_gui.dialogs.importing.dialog import ImportDialog
 from lvm_gui.dialogs.messages import confirm
 from lvm_gui.workspace import Workspace
 
+_ADDED = "Added to the project. Undo takes it back."
 _PUBLIC_CORPUS = (
     f"ValueEval has {sum(valueeval.PARTS.values()):,} short arguments, which its makers had coded for "
     f"{valueeval.CATEGORY_COUNT} of Schwartz’s values. It is a download of about 2 MB from Zenodo, and "
@@ -32,7 +33,7 @@ def start_import(
 
     def finish(imported: Corpus, adding: bool) -> None:
         if adding:
-            workspace.apply_large(with_import(corpus, imported))
+            workspace.apply_large(with_import(corpus, imported), lambda: workspace.noticed.emit(_ADDED))
         else:
             _open_new(workspace, imported)
 
@@ -53,7 +54,8 @@ def _open_new(workspace: Workspace, corpus: Corpus) -> None:
     def show(study: Study) -> None:
         workspace.open(study)
         documents = counted(len(corpus.units.documents), "document")
-        workspace.noticed.emit(f"Imported {counted(len(corpus), corpus.unit_name)} in {documents}.")
+        units = counted(len(corpus), corpus.unit_name)
+        workspace.noticed.emit(f"Imported {' in '.join(dict.fromkeys([units, documents]))}.")
 
     workspace.tasks.start(
         lambda _: Study.new(Project(corpus, ModelSettings(language=corpus.language))),

@@ -65,7 +65,11 @@ class CodersPage(QWidget):
     def show_findings(self, findings: Agreements) -> None:
         self._findings = findings
         with_models = [pair for contest in findings.contests.values() for pair in contest.versus.pairs]
-        humans = [findings.agreement, *findings.agreement.pairs] * (len(findings.agreement.coders) > 1)
+        whole = findings.agreement
+        # Two coders' only pair repeats the whole, but lacks its figure over all categories.
+        humans = [whole, *(pair for pair in whole.pairs if pair.coders != whole.coders)] * (
+            len(whole.coders) > 1
+        )
         groups = [*humans, *with_models] or [findings.agreement]
         self._groups = {group.coders: group for group in groups}
         choices: list[tuple[str, tuple[str, ...] | str]] = [
