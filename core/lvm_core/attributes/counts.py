@@ -13,7 +13,7 @@ import numpy as np
 
 from lvm_core.arrays import Ints
 from lvm_core.attributes.lexicon import RESOURCES
-from lvm_core.attributes.relations import RELATIONS, Relation
+from lvm_core.attributes.relations import DESCRIBING, RELATIONS, Relation
 from lvm_core.errors import InputError
 
 COUNTS_SUFFIX = ".lvmcounts"
@@ -58,6 +58,14 @@ class Counts:
         """All that these relations tie to the noun."""
         number = self.numbers.get(noun, len(self.words))
         span = slice(*self.keys.searchsorted([number << _NOUN_SHIFT, number + 1 << _NOUN_SHIFT]))
+        return self._links_in(span, relations)
+
+    @cached_property
+    def describing(self) -> Links:
+        """All that is said of any noun."""
+        return self._links_in(slice(None), DESCRIBING)
+
+    def _links_in(self, span: slice, relations: Sequence[Relation]) -> Links:
         _, found, words = unpack(self.keys[span])
         wanted = np.array([relation in relations for relation in RELATIONS])[found]
         return Links(found[wanted], words[wanted], self.counts[span][wanted])

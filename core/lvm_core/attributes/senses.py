@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Floats, Ints, Mask
-from lvm_core.attributes.counts import shipped_counts, unpack
+from lvm_core.arrays import Floats, Ints, Mask, bounds_of
+from lvm_core.attributes.counts import shipped_counts
 from lvm_core.attributes.lexicon import (
     RESOURCES,
     attribute_shares,
@@ -26,7 +26,7 @@ from lvm_core.attributes.lexicon import (
     shipped_rows,
 )
 from lvm_core.attributes.phrases import Phrase
-from lvm_core.attributes.relations import DESCRIBING, RELATIONS
+from lvm_core.attributes.relations import DESCRIBING
 from lvm_core.attributes.wordnet import WordNetSpace
 
 FILE = "semcor.npz"
@@ -107,6 +107,7 @@ def shipped_senses() -> Senses:
         )
 
 
+@lru_cache(1 << 14)
 def entry_of(adjective: str) -> str:
     """Its entry in WordNet, or "" if it can have no attribute."""
     return next((form for form in (base_adjective(adjective), plain(adjective)) if candidates(form)), "")
@@ -160,17 +161,19 @@ def _unit(vectors: Floats) -> Floats:
 
 def _likeness(nouns: Sequence[str], others: np.ndarray) -> Floats:
     """Votes by the cosine of two nouns' profiles."""
-    cosines = np.zeros((len(nouns), len(others)))
+    (distinct, rows), (others, columns) = (np.unique(each, return_inverse=True) for each in (nouns, others))
+    cosines = np.zeros((len(distinct), len(others)))
     if len(others):
         words, values = zip(*map(_profile, others.tolist()), strict=True)
-        owners = np.arange(len(others)).repeat([len(each) for each in words])
+        bounds = bounds_of(np.array([len(each) for each in words]))
         all_words, all_values = np.concatenate(words), np.concatenate(values)
+        filled = np.diff(bounds) > 0
         spread = np.zeros(len(_describing_counts()))
-        for row, (own_words, own_values) in enumerate(map(_profile, nouns)):
+        for row, (own_words, own_values) in enumerate(map(_profile, distinct.tolist())):
             spread[own_words] = own_values
-            cosines[row] = np.bincount(owners, spread[all_words] * all_values, len(others))
+            cosines[row, filled] = np.add.reduceat(spread.take(all_words) * all_values, bounds[:-1][filled])
             spread[own_words] = 0
-    return np.minimum(5 * cosines, 1.5) ** 2
+    return np.minimum(5 * cosines[np.ix_(rows, columns)], 1.5) ** 2
 
 
 @lru_cache(1 << 14)
@@ -187,7 +190,5 @@ def _profile(noun: str) -> tuple[Ints, Floats]:
 def _describing_counts() -> Floats:
     """Each word's share of all that is said of nouns."""
     counts = shipped_counts()
-    _, relations, words = unpack(counts.keys)
-    describes = np.array([relation in DESCRIBING for relation in RELATIONS])[relations]
-    totals = np.bincount(words[describes], counts.counts[describes], len(counts.words))
+    totals = np.bincount(counts.describing.words, counts.describing.counts, len(counts.words))
     return totals / totals.sum()

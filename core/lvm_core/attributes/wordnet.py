@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from lvm_core.arrays import Floats, Ints
-from lvm_core.attributes.counts import Counts, unpack
+from lvm_core.attributes.counts import Counts
 from lvm_core.attributes.lexicon import (
     Inventory,
     attribute_shares,
@@ -20,7 +20,7 @@ from lvm_core.attributes.lexicon import (
     wordnet_attributes,
 )
 from lvm_core.attributes.phrases import Phrase
-from lvm_core.attributes.relations import DESCRIBING, RELATIONS
+from lvm_core.attributes.relations import DESCRIBING
 
 LEAST_SCORE = 0.05
 """Below it, the adjective has the attribute only in a rare sense that the noun does not call for."""
@@ -58,9 +58,7 @@ class WordNetSpace:
 
     def _usual_shares(self) -> Floats:
         """Each attribute's share of what is said of all nouns."""
-        _, relations, words = unpack(self._counts.keys)
-        describes = np.array([relation in DESCRIBING for relation in RELATIONS])[relations]
-        rows, weights = self._weighed(words[describes], self._counts.counts[describes])
+        rows, weights = self._weighed(self._counts.describing.words, self._counts.describing.counts)
         totals = np.bincount(rows, weights, len(self._shares)).astype(np.float32) @ self._shares + 1
         return totals / totals.sum()
 
