@@ -15,7 +15,7 @@ YES, NO, MISSING = 1, 0, -1
 def bounds_of(lengths: Ints) -> Ints:
     """Where each of consecutive runs of these lengths starts, and where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=bounds[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=bounds[1:])
     return bounds
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import Ints, Mask, bounds_of, runs
+from lvm_core.arrays import Ints, Mask, runs
 
 EDITION = 2
 """Of the rules for reading text. A saved model keeps the edition that it learned with.
@@ -59,11 +59,11 @@ class Scan:
         kinds = _kinds_of(self._points)
         inside, letter = kinds != _GAP, kinds == _LETTER
         edge = ~(letter[1:] & letter[:-1])
-        if edition > 1 and (kinds == _IDEOGRAPH).any():
+        if edition > 1 and not joined.isascii() and (kinds == _IDEOGRAPH).any():
             edge = _with_dictionary(joined, edge) | ~(inside[1:] & inside[:-1])
         # The place before each word, and its last. The joined text begins with a gap.
         self._before, self._last = (edge & inside[1:]).nonzero()[0], (edge & inside[:-1]).nonzero()[0]
-        self._text_starts = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+        self._text_starts = np.array([0, *accumulate([len(text) + 1 for text in texts])])
 
     def forms(self, chosen: Ints | slice) -> list[str]:
         before = self._before[chosen]

@@ -87,47 +87,49 @@ def lay_out(
 
 def slots_of(units: Ints, unit_count: int, lengths: Ints, items: Ints, item_counts: Ints) -> Slots:
     """Number the distinct combinations of a token's unit (its word or pair) with an item of its sentence."""
-    entry_starts = bounds_of(item_counts.repeat(lengths))
-    item_starts = bounds_of(item_counts)[:-1].repeat(lengths)
-    entries = entry_starts[-1]
-    slots = Slots(
-        np.empty(entries, np.int32), np.empty(entries, np.int32), np.zeros(unit_count + 1, np.int64)
-    )
-    latest, earlier = np.full(unit_count, NONE, np.int32), np.empty(len(units), np.int32)
+    sizes, item_starts = item_counts.repeat(lengths), bounds_of(item_counts)[:-1].repeat(lengths)
+    groups = bounds_of(np.bincount(units, sizes, unit_count).astype(np.int64))
+    of_entry, slot_items, grouped = (np.empty(groups[-1], np.int32) for _ in range(3))
+    slots = Slots(of_entry, slot_items, np.zeros(unit_count + 1, np.int64))
     slot_of_item = np.full(items.max(initial=0) + 1, NONE, np.int64)
-    items = items.astype(np.int32)
-    _number_slots(units, entry_starts, item_starts, items, latest, earlier, slot_of_item, slots)
+    _number_slots(units, sizes, item_starts, items.astype(np.int32), groups, grouped, slot_of_item, slots)
     return slots._replace(items=slots.items[: slots.bounds[-1]].copy())
 
 
 @njit(nogil=True, cache=True)
 def _number_slots(
     units: Ints,
-    entry_starts: Ints,
+    sizes: Ints,
     item_starts: Ints,
     items: Ints,
-    latest: Ints,
-    earlier: Ints,
+    groups: Ints,
+    grouped: Ints,
     slot_of_item: Ints,
     slots: Slots,
 ) -> None:
-    for token in range(len(units)):  # Chain each unit's tokens, which is quicker than sorting them.
-        if entry_starts[token + 1] > entry_starts[token]:
-            earlier[token] = latest[units[token]]
-            latest[units[token]] = token
-    count = 0
-    for unit in range(len(latest)):
-        token = latest[unit]
-        while token != NONE:
-            for entry in range(entry_starts[token], entry_starts[token + 1]):
-                item = items[item_starts[token] + entry - entry_starts[token]]
-                if slot_of_item[item] < slots.bounds[unit]:
-                    slot_of_item[item] = count
-                    slots.items[count] = item
-                    count += 1
-                slots.of_entry[entry] = slot_of_item[item]
-            token = earlier[token]
-        slots.bounds[unit + 1] = count
+    """A counting sort brings each unit's entries together. Visiting them in place would miss the cache."""
+    of_entry, slot_items, bounds = slots
+    for token in range(len(units) - 1, -1, -1):  # Each group's start moves on to its end.
+        start = groups[units[token]]
+        groups[units[token]] += sizes[token]
+        for own in range(sizes[token]):
+            grouped[start + own] = items[item_starts[token] + own]
+    start = count = 0
+    for unit in range(len(bounds) - 1):
+        for place in range(start, groups[unit]):
+            item = grouped[place]
+            if slot_of_item[item] < bounds[unit]:
+                slot_of_item[item], slot_items[count] = count, item
+                count += 1
+            grouped[place] = slot_of_item[item]
+        start, bounds[unit + 1] = groups[unit], count
+    entry = 0
+    for token in range(len(units)):
+        groups[units[token]] -= sizes[token]
+        start = groups[units[token]]
+        for own in range(sizes[token]):
+            of_entry[entry + own] = grouped[start + own]
+        entry += sizes[token]
 
 
 def marginals(layout: Layout, posterior: Floats) -> tuple[Floats, Floats]:

@@ -98,11 +98,9 @@ class Reader:
         hashes = scan.hashes()
         numbers, new = self.forms.look_up(hashes)
         if len(new):
-            distinct, places = np.unique(hashes[new], return_inverse=True)
-            samples = np.empty_like(new, shape=len(distinct))
-            samples[places] = new
+            samples, places = _distinct(new, hashes)
             learned = np.fromiter(self._number(self._stems.of(scan.forms(samples))), np.int32, len(samples))
-            self.forms.remember(distinct, learned)
+            self.forms.remember(hashes[samples], learned)
             numbers[new] = learned[places]
         kept = (numbers != STOP_WORD).nonzero()[0]
         return numbers[kept], *scan.offsets(kept)
@@ -124,6 +122,16 @@ class LearningReader(Reader):
 
     def _number(self, stems: list[str]) -> Iterator[int]:
         return map(self._numbers.__getitem__, stems)
+
+
+def _distinct(words: Ints, hashes: Ints) -> tuple[Ints, Ints | slice]:
+    """One of these words for each form, and each word's place among those. A few are not worth sorting."""
+    if len(words) < 100:
+        return words, slice(None)
+    distinct, places = np.unique(hashes[words], return_inverse=True)
+    samples = np.empty_like(words, shape=len(distinct))
+    samples[places] = words
+    return samples, places
 
 
 def _slots(hashes: Ints) -> Ints:
