@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 from lvm_core.arrays import Ints
 from lvm_core.corpus.corpus import Unit
 from lvm_core.progress import Progress
+from lvm_core.study.choosing import encoder_of
 from lvm_core.study.results import Results
 from lvm_core.wording import counted
 from lvm_gui.reader.cutting import offer_units
@@ -117,8 +118,10 @@ def _reading_facts(results: Results, rows: Ints, progress: Progress) -> list[str
         return []
     units = results.corpus.units
     sample = rows[:: 1 + int((units.ends[rows] - units.starts[rows]).sum()) // _SAMPLED_CHARACTERS]
-    seen = np.concatenate([explanation.seen for _, explanation in results.explain_rows(sample, progress)])
-    facts = [f"the model knows {seen.mean():.0%} of its words"] if len(seen) else []
+    facts = []
+    if not encoder_of(results.run.model.settings):  # An encoder reads words that no coded text has.
+        seen = np.concatenate([explanation.seen for _, explanation in results.explain_rows(sample, progress)])
+        facts = [f"the model knows {seen.mean():.0%} of its words"] if len(seen) else []
     if results.run.revision is None and (trained_on := int(results.run.seen[rows].sum())):
         facts.append(f"it was trained on {counted(trained_on, results.corpus.unit_name)} of it")
     return facts

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from lvm_core.models.explanation import Explanation
 from lvm_core.progress import Progress
+from lvm_core.study.choosing import encoder_of
 from lvm_gui.reader.colour_key import ColourKey
 from lvm_gui.reader.highlights import Highlight, MarkedText, PhraseMark, draw_highlights, draw_phrases
 from lvm_gui.reader.marks import PhraseLabeller, highlights_of, possible_triggers
@@ -66,7 +67,8 @@ class Trial(QFrame):
             )
             if results.hand_set:
                 verdict += "  ·  with hand-set thresholds"
-            if len(results.run.model.fingerprints) and not explanation.seen.all():
+            model = results.run.model
+            if len(model.fingerprints) and not (explanation.seen.all() or encoder_of(model.settings)):
                 verdict += f"  ·  knows {explanation.seen.sum()} of {len(explanation.seen)} words"
         self.verdict.setText(verdict)
         self.editor.mark(text, highlights, phrases)

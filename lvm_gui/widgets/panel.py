@@ -26,7 +26,7 @@ class Need(NamedTuple):
 
 
 NEEDS_DOCUMENTS = Need("Add some documents first.", "Add documents…", "add")
-_BLIND = Need("Hidden while you code blind.")
+_BLIND = Need("This panel is hidden while you code blind.")
 _NEED, _BODY, _BLANK = range(3)
 
 

@@ -122,11 +122,15 @@ def test_two_coders_get_one_alpha_over_all_categories(example, open_panel):
     assert any(text.startswith(f"Alpha over all categories: {alpha:.2f}") for text in shown)
 
 
-def test_a_new_scroll_bar_does_not_cover_the_last_column(qtbot, themed):
-    qtbot.addWidget(view := TableView())
-    view.show()
-    for rows, number in (2, 1), (80, 1_000_000):
-        view.show_table(ResultTable("", ["Word", "n"], [[Cell("a"), count_cell(number)]] * rows))
-        qtbot.wait(20)
+def test_a_new_scroll_bar_does_not_cover_the_last_column(example, load, open_panel):
+    open_panel("Errors")
+    open_panel("Why")
+    lines = [
+        f"d{n},{coder},Text {n}.," + ",".join(str((n + k + len(coder)) % 2) for k in range(24))
+        for coder in ("A", "Bo", "model:x")
+        for n in range(12)
+    ]
+    load("\n".join(["document,coder,text," + ",".join(f"c{k}" for k in range(24)), *lines]))
+    [view] = [own for own in open_panel("Errors").findChildren(TableView) if own.isVisible()]
     assert view.verticalScrollBar().isVisible()
     assert view.horizontalHeader().length() <= view.viewport().width()

@@ -61,6 +61,7 @@ def test_the_first_screen_uses_the_most_accurate_one_at_hand(window, settle, ans
     given = [workspace.categories[column].name for column in workspace.results.given(0).nonzero()[0]]
     assert any(name.startswith("Security") for name in given)
     assert (any(previews), previews[-1]) == (True, False)
+    assert window.reader.heading.details.text() == "61 sentences"  # An encoder knows no mere share of words.
     [table] = [view for view in window.side.findChildren(TableView) if view.isVisible()]
     assert table.table.header[-1] == "In the sentence"
     assert table.horizontalHeader().length() <= table.viewport().width()

@@ -105,7 +105,7 @@ def _obstacle(explanation: Explanation, column: int) -> str:
         return f"“{words[word]}” would speak for it, but less so after “{words[word - 1]}”."
     if probabilities.max() >= _NEGLIGIBLE:
         return f"“{words[int(probabilities.argmax())]}” comes closest."
-    return "No word speaks for it." if explanation.seen.any() else "The model never saw any of these words."
+    return f"No word speaks for it{'' if explanation.seen.any() else ', and none was in the coded text'}."
 
 
 def _suppressed(explanation: Explanation, column: int) -> np.ndarray:
