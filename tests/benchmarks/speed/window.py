@@ -68,6 +68,12 @@ class Driver:
     def request(self, action):
         return lambda: self.workspace.requested.emit(action)
 
+    def keep_default_model(self):
+        """Or the window would go on to the context model, which `tests.benchmarks.first_hour` times."""
+        from lvm_core.study.edits.settings import set_model_chosen
+
+        self.workspace.apply(set_model_chosen(True))
+
     def finish(self):
         for name, pause in self.pauses.items():
             tell(f"pause: {name}", pause)
@@ -80,6 +86,7 @@ def first_start(_file):
     tell("start to a usable window", time.time() - started)
     driver.until("example", driver.request("example"), driver.has_highlights)
     tell("start to the example's highlights", time.time() - started)
+    driver.keep_default_model()
     driver.once("first training", driver.request("train"))
     driver.finish()
 
@@ -104,6 +111,7 @@ def study(table):
         return len(workspace.corpus) > 0
 
     driver.once("import", lambda: open_paths(window, [table]), imported)
+    driver.keep_default_model()
     driver.once("train, with five folds", driver.request("train"))
     for title in PANELS:
         driver.once(f"open {title}", driver.request(title))
