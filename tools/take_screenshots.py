@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lvm_core.analysis.mistakes import find_mistakes
@@ -40,9 +39,9 @@ def settle(window: Window) -> None:
         calm = calm + 1 if window.workspace.tasks.idle else 0
 
 
-def take(window: Window, name: str, part: QWidget | None = None, height: int = -1) -> None:
+def take(window: Window, name: str, part: QWidget | None = None) -> None:
     settle(window)
-    (part or window).grab(QRect(0, 0, -1, height)).save(str(IMAGES / f"{name}.png"), quality=0)
+    (part or window).grab().save(str(IMAGES / f"{name}.png"), quality=0)
 
 
 def take_codebook(window: Window) -> None:
@@ -67,10 +66,10 @@ def take_exploring(window: Window) -> None:
     box = window.documents.search.text
     window.workspace.show_document(0)
     box.setText(QUERY)
-    take(window, "search", window.reader, 400)
+    take(window, "search", window.reader)
     box.clear()
     window.workspace.requested.emit("map")
-    take(window, "map", window.centre, 310)
+    take(window, "map", window.centre)
     window.workspace.requested.emit("map")
 
 
@@ -114,7 +113,7 @@ def take_all(window: Window) -> None:
     window.side.show_panel("Errors")
     false_alarms = find_mistakes(workspace.corpus, results).false_alarms[:, columns["justice"]]
     workspace.show_units("False alarms: justice", np.flatnonzero(false_alarms), columns["justice"])
-    take(window, "errors", window.reader, 420)
+    take(window, "errors", window.reader)
     take_exploring(window)
     take_coding(window)
 
