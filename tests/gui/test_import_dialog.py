@@ -2,6 +2,7 @@ import zipfile
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QToolButton
 
 from lvm_core.importing import valueeval
 from lvm_core.importing.corpus import read_corpus
@@ -178,3 +179,20 @@ def test_variables_alone_show_one_figure(start, load):
     dialog = start({"people.csv": "document,age,job\nd,34,works in a shop\n"}, add=True)
     shown = [(number.text(), noun.text()) for number, noun in dialog.outcome.figures if number.isVisible()]
     assert shown == [("+2", "variables")]
+
+
+def test_a_question_takes_no_colon_and_an_addition_is_announced(window, load, start, finish):
+    load("text,a\nOne,1\n")
+    dialog = start({"more.csv": "document,question,text\nr1,Why?,Rents\nr2,Why?,Jobs\n"}, add=True)
+    assert "Why? Rents" in dialog.outcome.units.toPlainText()
+    finish(dialog)
+    assert window.statusBar().currentMessage().startswith("Added")
+
+
+def test_the_file_dialogs_arrows_show_on_a_dark_page(qtbot, themed):
+    qtbot.addWidget(dialog := QFileDialog(options=QFileDialog.Option.DontUseNativeDialog))
+    dialog.show()
+    for name in "backButton", "forwardButton", "toParentButton":
+        image = dialog.findChild(QToolButton, name).icon().pixmap(16, 16).toImage()
+        pixels = [image.pixelColor(x, y) for x in range(16) for y in range(16)]
+        assert min(pixel.lightness() for pixel in pixels if pixel.alpha() > 200) > 100
