@@ -1,3 +1,4 @@
+import os
 import tracemalloc
 from contextlib import closing
 
@@ -66,7 +67,7 @@ def test_any_edits_are_saved_undone_and_redone_exactly(tmp_path_factory, data):
     project = project_of({"A": [[1, 0, -1]] * ROWS}, ROWS, party=["x", ""] * (ROWS // 2))
     model = Coding.of(np.zeros((ROWS, 3), np.int8), np.full((ROWS, 3), 0.1))
     study = Study.new(project.with_corpus(codings={**project.corpus.codings, "model:lvm": model}))
-    path = tmp_path_factory.mktemp("study") / "a #1?.lvmproj"
+    path = tmp_path_factory.mktemp("study") / ("a #1%.lvmproj" if os.name == "nt" else "a #1?.lvmproj")
     study.save_as(path)
     states, taught = [contents(study.project)], {}
     for _ in range(8):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lvm_core.arrays import Ints, bounds_of
+from lvm_core.arrays import Ints, bounds_of, runs
 
 Span = tuple[int, int]
 WORD = re.compile(r"\w")
@@ -176,7 +176,7 @@ class Units:
         first = own_highs.searchsorted(lows, "right")
         counts = np.maximum(own_lows.searchsorted(highs, "left") - first, 0)
         stretches = np.arange(len(lows)).repeat(counts)
-        return stretches, order[np.arange(len(stretches)) + (first - bounds_of(counts)[:-1])[stretches]]
+        return stretches, order[runs(first, counts)]
 
     def touching(self, lows: Ints, highs: Ints, rows: Ints | None = None) -> tuple[Ints, Ints]:
         """Those `overlapping` pairs that share a word. A stray full stop at the edge does not count."""

@@ -135,8 +135,7 @@ def warm_up() -> None:
     if is_present(SMALL):
         load_encoder(SMALL)
         resolve_name(kind_of(best_at_hand(has_encoder=True)).trainer)
-    else:
-        resolve_name("lvm_core.models.latent:warm_up")()
+    resolve_name("lvm_core.models.latent:warm_up")()  # It may be chosen, or stand in during encoding.
 
 
 def _has_ready_model(encoder: str) -> bool:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvm_core.arrays import MISSING, YES, Floats, Ints, Mask
+from lvm_core.arrays import MISSING, YES, Floats, Ints, Mask, runs
 from lvm_core.corpus.pieces import Pieces
 from lvm_core.models.context.examples import find_examples
-from lvm_core.models.context.features import Features, runs
+from lvm_core.models.context.features import Features
 from lvm_core.models.model import TrainingSet
 
 STAND_INS = 8

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from lvm_core.arrays import Floats, Ints, Mask, bounds_of
+from lvm_core.arrays import Floats, Ints, Mask, bounds_of, runs
 from lvm_core.encoder.vectors import Vectors
 from lvm_core.models.context.reading import Reading, find_pairs, log_lengths, pair_keys
 from lvm_core.models.context.weights import Weights
@@ -125,11 +125,6 @@ class WordMatrix:
             length=by_row.T @ self._lengths,
             example=np.zeros((by_word.shape[1], 1), np.float32),
         )
-
-
-def runs(starts: Ints, lengths: Ints) -> Ints:
-    """The numbers from each start on, one run after another."""
-    return (starts - bounds_of(lengths)[:-1]).repeat(lengths) + np.arange(lengths.sum())
 
 
 def project(vectors: Vectors, directions: Floats, places: Ints | None = None) -> Floats:
