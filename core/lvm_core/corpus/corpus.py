@@ -22,6 +22,7 @@ from lvm_core.corpus.units import (
     moved,
     offset_at,
     place,
+    positions_after,
     with_stretches,
 )
 from lvm_core.errors import InputError
@@ -151,8 +152,7 @@ class Corpus:
     def only_documents(self, kept: Sequence[int]) -> "Corpus":
         """These documents, in this order, with all that belongs to them."""
         old = self.units.parts
-        positions = np.full(len(old.documents), -1)
-        positions[[*kept]] = np.arange(len(kept))
+        positions = positions_after(kept, len(old.documents))
         rows = np.flatnonzero(positions[old.document_of] >= 0)
         spans = positions[old.document_of[rows]], old.starts[rows], old.ends[rows]
         ids = [old.ids[row] for row in rows.tolist()]

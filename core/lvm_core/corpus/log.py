@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lvm_core.arrays import Ints, Mask, bounds_of
+from lvm_core.arrays import Ints, Mask, bounds_of, runs
 from lvm_core.corpus.units import moved
 
 READ, MARK, WITHDRAW = range(3)
@@ -118,12 +118,12 @@ def renumbered(acts: Acts, ids: Mapping[int, int]) -> Acts:
     firsts, lasts, run_of = runs_of(acts)
     old, new = np.array([*ids], np.int64), np.array([*ids.values()], np.int64)
     numbers = np.arange(len(firsts))
-    runs = readings_of(numbers, numbers, new, (firsts[:, None] <= old) & (old <= lasts[:, None]), False)
-    starts = bounds_of(np.bincount(runs["low"], minlength=len(firsts)))
+    pieces = readings_of(numbers, numbers, new, (firsts[:, None] <= old) & (old <= lasts[:, None]), False)
+    starts = bounds_of(np.bincount(pieces["low"], minlength=len(firsts)))
     counts = np.diff(starts)[run_of]
-    chosen = np.arange(counts.sum()) + (starts[run_of] - bounds_of(counts)[:-1]).repeat(counts)
+    chosen = runs(starts[run_of], counts)
     acts = acts.repeat(counts)
-    acts["category"], acts["last_category"] = runs["category"][chosen], runs["last_category"][chosen]
+    acts["category"], acts["last_category"] = pieces["category"][chosen], pieces["last_category"][chosen]
     return acts
 
 

@@ -93,6 +93,13 @@ def offset_at(places: Ints) -> Ints:
     return places & ((1 << _SHIFT) - 1)
 
 
+def positions_after(kept: Sequence[int], count: int) -> Ints:
+    """Where each of so many documents is once only these are kept, or -1."""
+    positions = np.full(count, -1)
+    positions[[*kept]] = np.arange(len(kept))
+    return positions
+
+
 def moved(places: Ints, positions: Ints) -> Ints:
     """`positions` gives each document's new one. The places of a document that gets -1 become negative."""
     return place(positions[document_at(places)], offset_at(places))

@@ -140,11 +140,6 @@ class Results:
             codes[~self.run.previewed] = MISSING
         return codes
 
-    def with_threshold(self, column: int, threshold: float) -> "Results":
-        """As they would be with this threshold set by hand."""
-        thresholds = {**self.project.thresholds, self.categories[column].id: threshold}
-        return Results(replace(self.project, thresholds=thresholds), self.run)
-
     def held_out_codes(self) -> Codes:
         """The model as one more coder: in the corpus's categories, on sentences that it has not seen."""
         codes = self.predicted[:, : len(self.corpus.categories)].copy()

@@ -18,7 +18,7 @@ from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.log import READ
 from lvm_core.corpus.passages import Memo, gathered
 from lvm_core.corpus.recoding import with_merged_category
-from lvm_core.corpus.units import document_at
+from lvm_core.corpus.units import document_at, positions_after
 
 _REVIVED = 0
 """The stamp of a category that was merged away, but is all that is left of a circle of merges."""
@@ -59,8 +59,7 @@ def merge_copies(
     merged = _without_categories(merged, _deleted_categories(merged, (ours, theirs), judge))
     kept = [number for number in range(len(parts.documents)) if number not in gone]
     merged = _with_distinct_names(merged.only_documents(kept) if gone else merged, judge)
-    places = np.full(len(parts.documents), -1)
-    places[kept] = np.arange(len(kept))
+    places = positions_after(kept, len(parts.documents))
     return Merged(
         replace(merged, revisions=judge.revisions), judge.conflicts, places[: len(ours.units.documents)]
     )

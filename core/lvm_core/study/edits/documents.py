@@ -7,12 +7,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lvm_core.corpus.codebook import name_key
 from lvm_core.corpus.corpus import Corpus
 from lvm_core.corpus.cutting import SPEAKER, values_of
-from lvm_core.corpus.units import WORD, Unit, place
+from lvm_core.corpus.units import WORD, Unit, place, positions_after
 from lvm_core.errors import InputError
 from lvm_core.study.edits.edit import edit
 from lvm_core.study.project import Project
@@ -86,12 +85,6 @@ def leave_out(project: Project, document: int, start: int, end: int) -> Project:
     return with_rows(project, project.corpus.leaving_out(place([document], start), place([document], end)))
 
 
-@edit("Leave out of the analysis")
-def leave_out_rows(project: Project, rows: ArrayLike) -> Project:
-    units, rows = project.corpus.units, np.asarray(rows, np.int64)
-    return with_rows(project, project.corpus.leaving_out(units.lows[rows], units.highs[rows]))
-
-
 @edit("Bring back into the analysis")
 def bring_back(project: Project, document: int, start: int, end: int) -> Project:
     return _brought_back(project, [(document, start, end)])
@@ -126,8 +119,7 @@ def delete_documents(project: Project, documents: Collection[int]) -> Project:
     """With their codes and memos. `erasing.erase_documents` makes it final."""
     count, unwanted = len(project.corpus.units.documents), {*documents}
     kept = [number for number in range(count) if number not in unwanted]
-    positions = np.full(count, -1)
-    positions[kept] = np.arange(len(kept))
+    positions = positions_after(kept, count)
     return with_rows(project, project.corpus.only_documents(kept), positions) if unwanted else project
 
 
