@@ -1,7 +1,7 @@
 """The alternative-annotator test: could a model replace a human coder? (Calderon, Reichart and Dror 2025)
 
-An item is one category of one unit. Each coder is left out in turn. On each item, the win goes to whichever of the two agrees with
-more of the other coders, and to both in a tie.
+An item is one category of one unit. The model is matched against one coder at a time. An item goes to
+whichever of the two agrees with more of the other coders, and to both in a tie.
 """
 
 from collections.abc import Mapping
